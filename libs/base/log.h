@@ -1,0 +1,15 @@
+// Messages on standard error, as "sightline: TEXT". Usable from any thread and during exit; never throws.
+#pragma once
+
+#include <string_view>
+
+namespace sightline::log {
+
+void info(std::string_view message) noexcept;
+void warning(std::string_view message) noexcept;
+void error(std::string_view message) noexcept;
+
+// Leaves out info messages.
+void set_quiet(bool quiet) noexcept;
+
+}  // namespace sightline::log

@@ -1,0 +1,64 @@
+// What a launch asks of the layer. One table declares each option as a flag and as a variable, and the
+// command line, the monitor and the layer all go through it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace sightline {
+
+enum class Mode : uint8_t { kFrame, kTrace, kStream };
+enum class Detail : uint8_t { kPass, kDraw };
+enum class Delimiter : uint8_t { kAuto, kPresent, kSubmit };
+enum class Api : uint8_t { kAuto, kVulkan, kOpenGl, kDirect3d };
+enum class TimedCalls : uint8_t { kDefault, kAll };
+
+std::string_view name_of(Mode mode);
+std::string_view name_of(Detail detail);
+
+struct Options {
+  Mode mode = Mode::kTrace;
+  Api api = Api::kAuto;
+  std::optional<Detail> detail;
+  std::optional<double> duration_seconds;
+  std::optional<uint64_t> frames;
+  std::optional<uint64_t> skip_frames;
+  Delimiter delimiter = Delimiter::kAuto;
+  TimedCalls calls = TimedCalls::kDefault;
+  uint64_t memory_mib = 64;
+  std::string output;
+  std::string capture_directory;
+  std::string launch_token;
+
+  Detail effective_detail() const {
+    return detail.value_or(mode == Mode::kFrame ? Detail::kDraw : Detail::kPass);
+  }
+};
+
+struct OptionSpec {
+  // Empty where the commands set the variable by themselves.
+  std::string_view flag;
+  const char* variable;
+  std::string_view value_name;
+  // Completes "expected ...".
+  std::string_view expected;
+  std::string_view help;
+  bool (*parse)(std::string_view text, Options& options);
+  // Empty for the default.
+  std::string (*print)(const Options& options);
+};
+
+std::span<const OptionSpec> option_specs();
+
+// `source` is the flag or variable that the user wrote, for the error.
+Status parse_option(const OptionSpec& spec, std::string_view source, std::string_view text, Options& options);
+
+// Applies every variable that is set. A bad one keeps its default, and the first such is the error.
+Status read_option_variables(Options& options);
+
+}  // namespace sightline

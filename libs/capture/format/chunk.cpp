@@ -1,0 +1,123 @@
+#include "capture/format/chunk.h"
+
+#include <bit>
+#include <cstddef>
+#include <cstring>
+#include <optional>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/text.h"
+
+namespace sightline {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "headers are copied as they lie in memory");
+
+// The high bit and the line endings expose a transfer that treated the file as text.
+constexpr std::string_view kFileMagic("\x89SLTRACE\r\n\x1A\n", 12);
+constexpr size_t kFileHeaderSize = kFileMagic.size() + sizeof(uint32_t);
+constexpr std::string_view kChunkMagic = "SLCK";
+
+struct ChunkHeader {
+  char magic[4];
+  uint32_t length;
+  uint64_t stream;
+  uint32_t payload_checksum;
+  ChunkType type;
+  uint16_t header_checksum;
+};
+static_assert(sizeof(ChunkHeader) == 24);
+
+uint32_t checksum(std::string_view bytes) {
+  return static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+uint16_t checksum(const ChunkHeader& header) {
+  return static_cast<uint16_t>(XXH3_64bits(&header, offsetof(ChunkHeader, header_checksum)));
+}
+
+std::optional<ChunkHeader> read_header(std::string_view bytes) {
+  ChunkHeader header{};
+  if (bytes.size() < sizeof header || !bytes.starts_with(kChunkMagic)) return std::nullopt;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.header_checksum != checksum(header)) return std::nullopt;
+  return header;
+}
+
+// The offset of the next sound chunk header after the first byte, or the size.
+size_t find_next_header(std::string_view bytes) {
+  size_t offset = 0;
+  do {
+    offset = bytes.find(kChunkMagic, offset + 1);
+  } while (offset != std::string_view::npos && !read_header(bytes.substr(offset)));
+  return std::min(offset, bytes.size());
+}
+
+}  // namespace
+
+std::string file_header() {
+  std::string header(kFileMagic);
+  header.append(reinterpret_cast<const char*>(&kFormatVersion), sizeof kFormatVersion);
+  return header;
+}
+
+bool starts_like_sltrace(std::string_view bytes) {
+  return bytes.starts_with(kFileMagic);
+}
+
+ChunkFrame::ChunkFrame(std::string& out) : out_(out), start_(out.size()) {
+  out.resize(start_ + sizeof(ChunkHeader));
+}
+
+void ChunkFrame::finish(ChunkType type, uint64_t stream) {
+  const std::string_view payload = std::string_view(out_).substr(start_ + sizeof(ChunkHeader));
+  ChunkHeader header{{}, static_cast<uint32_t>(payload.size()), stream, checksum(payload), type, 0};
+  kChunkMagic.copy(header.magic, sizeof header.magic);
+  header.header_checksum = checksum(header);
+  std::memcpy(&out_[start_], &header, sizeof header);
+}
+
+bool Chunk::payload_is_intact() const {
+  return sightline::checksum(payload) == checksum;
+}
+
+Result<ChunkIndex> index_chunks(std::string_view file) {
+  ChunkIndex index;
+  while (!file.empty()) {
+    // Concatenated files have a file header in the middle.
+    if (starts_like_sltrace(file) && file.size() >= kFileHeaderSize) {
+      uint32_t version = 0;
+      std::memcpy(&version, file.data() + kFileMagic.size(), sizeof version);
+      if (version > kFormatVersion) {
+        return Error{concat("it has format version ", version, " and this Sightline reads up to ",
+                            kFormatVersion, "; update Sightline")};
+      }
+      file.remove_prefix(kFileHeaderSize);
+      continue;
+    }
+    const auto header = read_header(file);
+    if (header && header->length <= file.size() - sizeof(ChunkHeader)) {
+      const Chunk chunk{header->type, header->stream, header->payload_checksum,
+                        file.substr(sizeof(ChunkHeader), header->length)};
+      const std::string_view rest = file.substr(sizeof(ChunkHeader) + header->length);
+      // A cut chunk with another file appended has a sound header, but its length runs into that file.
+      if (rest.empty() || rest.starts_with(kChunkMagic) || chunk.payload_is_intact()) {
+        index.chunks.push_back(chunk);
+        file = rest;
+        continue;
+      }
+    }
+    const size_t next = find_next_header(file);
+    if (next == file.size() && (header || file.size() < sizeof(ChunkHeader))) {
+      index.ends_inside_chunk = true;
+    } else {
+      ++index.damaged_stretches;
+    }
+    file.remove_prefix(next);
+  }
+  return index;
+}
+
+}  // namespace sightline

@@ -1,0 +1,50 @@
+// The framing of a .sltrace file; see docs/capture-format.md.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace sightline {
+
+constexpr uint32_t kFormatVersion = 1;
+
+enum class ChunkType : uint16_t { kMetadata = 1, kCalls = 2, kMarks = 3, kZones = 4 };
+
+std::string file_header();
+bool starts_like_sltrace(std::string_view bytes);
+
+// Wraps what `out` gains between construction and finish() into one chunk.
+class ChunkFrame {
+ public:
+  explicit ChunkFrame(std::string& out);
+  void finish(ChunkType type, uint64_t stream);
+
+ private:
+  std::string& out_;
+  size_t start_;
+};
+
+struct Chunk {
+  ChunkType type;
+  uint64_t stream;
+  uint32_t checksum;
+  std::string_view payload;
+
+  bool payload_is_intact() const;
+};
+
+struct ChunkIndex {
+  std::vector<Chunk> chunks;
+  // Stretches between chunks that are no chunk.
+  uint64_t damaged_stretches = 0;
+  bool ends_inside_chunk = false;
+};
+
+// Reads the headers alone. After damage it carries on at the next sound header.
+Result<ChunkIndex> index_chunks(std::string_view file);
+
+}  // namespace sightline

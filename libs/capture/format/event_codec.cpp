@@ -1,0 +1,266 @@
+#include "capture/format/event_codec.h"
+
+#include <protozero/varint.hpp>
+
+namespace sightline {
+namespace {
+
+uint64_t zigzag(uint64_t difference) {
+  return protozero::encode_zigzag64(static_cast<int64_t>(difference));
+}
+
+uint64_t unzigzag(uint64_t value) {
+  return static_cast<uint64_t>(protozero::decode_zigzag64(value));
+}
+
+// A column holds one value a row. With runs, a zero is followed by the count of further zeros. The first
+// column of a payload has no runs, which ties the row count to the payload's size.
+enum class Runs : bool { kNo, kYes };
+
+class ColumnWriter {
+ public:
+  ColumnWriter(std::string& out, size_t rows) : out_(out), rows_(rows) { number(rows); }
+
+  void number(uint64_t value) {
+    char bytes[protozero::max_varint_length];
+    out_.append(bytes, static_cast<size_t>(protozero::add_varint_to_buffer(bytes, value)));
+  }
+
+  template <class Get>
+  void column(Runs runs, Get get) {
+    const size_t start = out_.size();
+    out_.resize(start + rows_ * protozero::max_varint_length);
+    char* cursor = &out_[start];
+    for (size_t row = 0; row < rows_;) {
+      const uint64_t value = get(row++);
+      cursor += protozero::add_varint_to_buffer(cursor, value);
+      if (value != 0 || runs == Runs::kNo) continue;
+      const size_t run_start = row;
+      while (row < rows_ && get(row) == 0) ++row;
+      cursor += protozero::add_varint_to_buffer(cursor, row - run_start);
+    }
+    out_.resize(static_cast<size_t>(cursor - out_.data()));
+  }
+
+  template <class Get>
+  void deltas(Get get) {
+    column(Runs::kYes,
+           [&](size_t row) { return zigzag(uint64_t{get(row)} - (row == 0 ? 0 : get(row - 1))); });
+  }
+
+ private:
+  std::string& out_;
+  size_t rows_;
+};
+
+// Throws protozero's exceptions, which decode() turns into a value.
+class ColumnReader {
+ public:
+  explicit ColumnReader(std::string_view payload)
+      : cursor_(payload.data()), end_(payload.data() + payload.size()), rows_(bounded_by_payload()) {}
+
+  size_t rows() const { return rows_; }
+  uint64_t number() { return protozero::decode_varint(&cursor_, end_); }
+
+  std::string_view text() {
+    const size_t length = bounded_by_payload();
+    cursor_ += length;
+    return {cursor_ - length, length};
+  }
+
+  template <class Set>
+  void column(Runs runs, Set set) {
+    for (size_t row = 0; row < rows_;) {
+      const uint64_t value = number();
+      set(row++, value);
+      if (value != 0 || runs == Runs::kNo) continue;
+      uint64_t zeros = number();
+      if (zeros > rows_ - row) throw protozero::invalid_length_exception();
+      for (; zeros != 0; --zeros) set(row++, 0);
+    }
+  }
+
+  template <class Set>
+  void deltas(Set set) {
+    uint64_t value = 0;
+    column(Runs::kYes, [&](size_t row, uint64_t delta) { set(row, value += unzigzag(delta)); });
+  }
+
+ private:
+  size_t bounded_by_payload() {
+    const uint64_t count = number();
+    if (count > static_cast<uint64_t>(end_ - cursor_)) throw protozero::end_of_buffer_exception();
+    return count;
+  }
+
+  const char* cursor_;
+  const char* end_;
+  size_t rows_;
+};
+
+// Bytes after the known columns are left alone: later versions may append columns.
+template <class Body>
+bool decode(std::string_view payload, Body body) {
+  try {
+    ColumnReader reader(payload);
+    body(reader);
+    return true;
+  } catch (const protozero::exception&) {
+    return false;
+  }
+}
+
+constexpr uint32_t Mark::*kSmallMarkFields[] = {&Mark::device,  &Mark::subject, &Mark::thread,
+                                                &Mark::batches, &Mark::draws,   &Mark::dispatches};
+constexpr uint64_t Mark::*kLargeMarkFields[] = {&Mark::number, &Mark::submission, &Mark::ticks,
+                                                &Mark::waited, &Mark::seen,       &Mark::gpu_begin,
+                                                &Mark::gpu_end};
+
+// Kinds alternate, so a row is coded against the last one of its own kind. Kinds from later versions
+// share the entries.
+class KindPredictor {
+ public:
+  template <class Kind>
+  uint64_t& previous(Kind kind) {
+    return previous_[static_cast<size_t>(kind) % previous_.size()];
+  }
+
+ private:
+  std::array<uint64_t, 8> previous_{};
+};
+
+template <class KindOf, class Get>
+void write_by_kind(ColumnWriter& writer, std::vector<uint64_t>& scratch, KindOf kind_of, Get get) {
+  KindPredictor predictor;
+  for (size_t row = 0; row < scratch.size(); ++row) {
+    uint64_t& previous = predictor.previous(kind_of(row));
+    scratch[row] = zigzag(get(row) - previous);
+    previous = get(row);
+  }
+  writer.column(Runs::kYes, [&](size_t row) { return scratch[row]; });
+}
+
+template <class KindOf, class Set>
+void read_by_kind(ColumnReader& reader, KindOf kind_of, Set set) {
+  KindPredictor predictor;
+  reader.column(Runs::kYes, [&](size_t row, uint64_t delta) {
+    set(row, predictor.previous(kind_of(row)) += unzigzag(delta));
+  });
+}
+
+}  // namespace
+
+void encode_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls,
+                  std::string& out) {
+  ColumnWriter writer(out, calls.size());
+  writer.number(thread);
+  writer.number(thread_name.size());
+  out += thread_name;
+  writer.column(Runs::kNo, [&](size_t row) { return calls[row].end - calls[row].start; });
+  writer.column(Runs::kYes,
+                [&](size_t row) { return zigzag(calls[row].start - (row == 0 ? 0 : calls[row - 1].end)); });
+  writer.deltas([&](size_t row) -> uint64_t { return calls[row].function; });
+  writer.column(Runs::kYes, [&](size_t row) -> uint64_t { return calls[row].submission; });
+}
+
+bool decode_calls(std::string_view payload, ThreadCalls& out) {
+  return decode(payload, [&](ColumnReader& reader) {
+    out.thread = static_cast<uint32_t>(reader.number());
+    out.thread_name = reader.text();
+    std::vector<Call>& calls = out.calls;
+    calls.resize(reader.rows());
+    reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { calls[row].end = duration; });
+    reader.column(Runs::kYes, [&](size_t row, uint64_t gap) {
+      calls[row].start = (row == 0 ? 0 : calls[row - 1].end) + unzigzag(gap);
+      calls[row].end += calls[row].start;
+    });
+    reader.deltas([&](size_t row, uint64_t function) { calls[row].function = function; });
+    reader.column(Runs::kYes, [&](size_t row, uint64_t submission) { calls[row].submission = submission; });
+  });
+}
+
+void encode_marks(std::span<const Mark> marks, std::string& out) {
+  ColumnWriter writer(out, marks.size());
+  std::vector<uint64_t> scratch(marks.size());
+  const auto kind_of = [&](size_t row) { return marks[row].kind; };
+  writer.column(Runs::kNo, [&](size_t row) { return static_cast<uint64_t>(marks[row].kind); });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return marks[row].flags; });
+  for (const auto field : kSmallMarkFields) {
+    write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return marks[row].*field; });
+  }
+  for (const auto field : kLargeMarkFields) {
+    write_by_kind(writer, scratch, kind_of, [&](size_t row) { return marks[row].*field; });
+  }
+}
+
+bool decode_marks(std::string_view payload, std::vector<Mark>& out) {
+  return decode(payload, [&](ColumnReader& reader) {
+    out.resize(reader.rows());
+    const auto kind_of = [&](size_t row) { return out[row].kind; };
+    reader.column(Runs::kNo, [&](size_t row, uint64_t kind) { out[row].kind = static_cast<MarkKind>(kind); });
+    read_by_kind(reader, kind_of,
+                 [&](size_t row, uint64_t flags) { out[row].flags = static_cast<uint8_t>(flags); });
+    for (const auto field : kSmallMarkFields) {
+      read_by_kind(reader, kind_of,
+                   [&](size_t row, uint64_t value) { out[row].*field = static_cast<uint32_t>(value); });
+    }
+    for (const auto field : kLargeMarkFields) {
+      read_by_kind(reader, kind_of, [&](size_t row, uint64_t value) { out[row].*field = value; });
+    }
+  });
+}
+
+void encode_zones(std::span<const StoredZone> zones, std::string& out) {
+  ColumnWriter writer(out, zones.size());
+  std::vector<uint64_t> scratch(zones.size());
+  const auto zone = [&](size_t row) -> const Zone& { return zones[row].zone; };
+  const auto kind_of = [&](size_t row) { return zone(row).kind; };
+  writer.column(Runs::kNo, [&](size_t row) { return zone(row).end - zone(row).begin; });
+  writer.deltas(
+      [&](size_t row) { return static_cast<uint64_t>(zone(row).kind) | uint64_t{zone(row).flags} << 8; });
+  // Zones come in the order of their begins: after a command comes its successor, after others their
+  // contents.
+  writer.column(Runs::kYes, [&](size_t row) {
+    if (row == 0) return zigzag(zone(0).begin);
+    return zigzag(zone(row).begin -
+                  (kind_of(row - 1) == ZoneKind::kCommand ? zone(row - 1).end : zone(row - 1).begin));
+  });
+  writer.deltas([&](size_t row) -> uint64_t { return zone(row).queue; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return zone(row).function; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return zones[row].name; });
+  for (size_t place = 0; place < ZoneArguments().size(); ++place) {
+    write_by_kind(writer, scratch, kind_of,
+                  [&](size_t row) -> uint64_t { return zone(row).arguments[place]; });
+  }
+}
+
+bool decode_zones(std::string_view payload, std::vector<StoredZone>& out) {
+  return decode(payload, [&](ColumnReader& reader) {
+    out.resize(reader.rows());
+    const auto zone = [&](size_t row) -> Zone& { return out[row].zone; };
+    const auto kind_of = [&](size_t row) { return zone(row).kind; };
+    reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { zone(row).end = duration; });
+    reader.deltas([&](size_t row, uint64_t packed) {
+      zone(row).kind = static_cast<ZoneKind>(packed & 0xFF);
+      zone(row).flags = static_cast<uint8_t>(packed >> 8);
+    });
+    uint64_t expected = 0;
+    reader.column(Runs::kYes, [&](size_t row, uint64_t gap) {
+      zone(row).begin = expected + unzigzag(gap);
+      zone(row).end += zone(row).begin;
+      expected = kind_of(row) == ZoneKind::kCommand ? zone(row).end : zone(row).begin;
+    });
+    reader.deltas([&](size_t row, uint64_t queue) { zone(row).queue = static_cast<uint32_t>(queue); });
+    read_by_kind(reader, kind_of,
+                 [&](size_t row, uint64_t id) { zone(row).function = static_cast<uint16_t>(id); });
+    read_by_kind(reader, kind_of,
+                 [&](size_t row, uint64_t id) { out[row].name = static_cast<uint32_t>(id); });
+    for (size_t place = 0; place < ZoneArguments().size(); ++place) {
+      read_by_kind(reader, kind_of, [&](size_t row, uint64_t value) {
+        zone(row).arguments[place] = static_cast<uint32_t>(value);
+      });
+    }
+  });
+}
+
+}  // namespace sightline

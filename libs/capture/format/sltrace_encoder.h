@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "base/string_map.h"
+#include "capture/encoder.h"
+#include "capture/format/event_codec.h"
+#include "capture/metadata.wire.h"
+
+namespace sightline {
+
+// Writes a function's description and a zone's name once, before their first use.
+class SltraceEncoder final : public Encoder {
+ public:
+  // `continuing` adds to a stream that another encoder began.
+  SltraceEncoder(uint64_t stream, bool continuing);
+
+  void add_metadata(const meta::Metadata& metadata) override;
+  void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) override;
+  void add_marks(std::span<const Mark> marks) override;
+  void add_zones(std::span<const NamedZone> zones) override;
+  std::string& pending() override { return out_; }
+  std::string_view trailer() const override { return {}; }
+
+ private:
+  void use_function(uint16_t id);
+  uint32_t use_name(std::string_view text);
+  void write_definitions();
+  void write_metadata(const meta::Metadata& metadata);
+
+  uint64_t stream_;
+  std::string out_;
+  // By id. An entry is emptied once it has been written.
+  std::vector<meta::Function> unwritten_functions_;
+  StringMap<uint32_t> name_ids_;
+  size_t name_bytes_ = 0;
+  uint32_t next_name_id_;
+  meta::Metadata definitions_;
+  std::vector<StoredZone> stored_zones_;
+};
+
+}  // namespace sightline

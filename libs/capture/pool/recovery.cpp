@@ -1,0 +1,51 @@
+#include "capture/pool/recovery.h"
+
+#include "base/os/runtime_directory.h"
+#include "base/text.h"
+#include "capture/pool/drain.h"
+
+namespace sightline {
+namespace {
+
+Status fold_into_capture(const Pool& pool, Recovery& recovery) {
+  const PoolHeader& header = pool.header();
+  const std::string path(header.path.load());
+  if (header.output_open == 0 || !os::exists(path)) return {};
+  auto file = os::File::open(path, os::File::Access::kUpdate);
+  if (!file) return file.error();
+  // Another file has taken the path.
+  if (file->identity() != header.file_identity || file->size() < header.file_size ||
+      file->size() > header.file_size + (uint64_t{8} << 20) || !file->try_lock()) {
+    return {};
+  }
+  auto drain = Drain::take_over(pool, std::move(*file));
+  if (!drain) return drain.error();
+  if (Status finished = drain->finish({.reason = meta::END_RECOVERED}); !finished) return finished;
+  drain->detach();
+  recovery.completed_captures.push_back(path);
+  return {};
+}
+
+}  // namespace
+
+Recovery recover_abandoned_captures() {
+  const auto directory = os::runtime_directory();
+  return directory ? recover_abandoned_captures(*directory) : Recovery();
+}
+
+Recovery recover_abandoned_captures(const std::string& directory) {
+  Recovery recovery;
+  for (const std::string& name : os::list_directory(directory)) {
+    if (!name.ends_with(kPoolSuffix)) continue;
+    auto pool = Pool::open_abandoned(concat(directory, "/", name));
+    if (!pool) continue;
+    if (const Status folded = fold_into_capture(*pool, recovery)) {
+      pool->remove_file();
+    } else {
+      recovery.failures.push_back(folded.error());
+    }
+  }
+  return recovery;
+}
+
+}  // namespace sightline

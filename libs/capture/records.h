@@ -1,0 +1,115 @@
+// What the layer records. The structs hold no pointers, because they sit in a pool that another process may
+// have to read. Times are raw ticks; the metadata's clock samples turn them into nanoseconds.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace sightline {
+
+namespace meta {
+struct Metadata;
+}
+
+// One Vulkan call on a CPU thread.
+struct Call {
+  uint64_t start;
+  uint64_t end;
+  uint64_t function : 16;
+  // The process-wide id of the submission that this call made, or 0.
+  uint64_t submission : 48;
+
+  bool operator==(const Call&) const = default;
+};
+
+enum class MarkKind : uint8_t {
+  kSubmit,
+  kPresent,
+  // The GPU has finished one batch of a submission.
+  kBatch,
+  // The submit that follows the capture's last frame: it ends that frame and starts none.
+  kLastBoundary,
+};
+
+// A step in a device's life, from which frames and clock alignment are derived. A device's marks are in
+// order.
+struct Mark {
+  static constexpr uint8_t kUntimed = 1;       // kBatch: it has no GPU ticks.
+  static constexpr uint8_t kHasSwapchain = 2;  // kSubmit: the device has had a swapchain.
+
+  MarkKind kind;
+  uint8_t flags;
+  uint32_t device;
+  // kBatch: the queue. kPresent: the window, which a recreated swapchain keeps.
+  uint32_t subject;
+  uint32_t thread;
+  // kSubmit: how many kBatch marks will follow.
+  uint32_t batches;
+  uint32_t draws;
+  uint32_t dispatches;
+  // The count of the device's submits, or of the window's presents, since the program began.
+  uint64_t number;
+  uint64_t submission;
+  // When the submit or present call began.
+  uint64_t ticks;
+  // The thread's running total of ticks spent blocked in Vulkan.
+  uint64_t waited;
+  // kBatch: when the CPU first saw it finished.
+  uint64_t seen;
+  uint64_t gpu_begin;
+  uint64_t gpu_end;
+
+  bool operator==(const Mark&) const = default;
+};
+
+enum class ZoneKind : uint8_t { kBatch, kQueueLabel, kLabel, kPass, kCommand };
+constexpr size_t kZoneKinds = 5;
+
+using ZoneArguments = std::array<uint32_t, 6>;
+
+// Places in ZoneArguments. A command's arguments are named by its function.
+enum BatchArgument : uint8_t {
+  kBatchDraws,
+  kBatchDispatches,
+  kBatchBuffers,
+  kSubmissionLow,
+  kSubmissionHigh
+};
+enum PassArgument : uint8_t { kPassDraws, kPassOtherCommands, kPassWidth, kPassHeight };
+
+// An interval of GPU work, in GPU ticks with any wrap-around already undone.
+struct Zone {
+  static constexpr uint8_t kUntimed = 1;   // It ran about here, for an unknown time.
+  static constexpr uint8_t kCoarse = 2;    // An end was borrowed from surrounding work.
+  static constexpr uint8_t kAtSubmit = 4;  // Untimed, and placed by the CPU ticks of its submit.
+
+  uint64_t begin;
+  uint64_t end;
+  uint32_t queue;
+  uint16_t function;
+  ZoneKind kind;
+  uint8_t flags;
+  ZoneArguments arguments;
+
+  bool operator==(const Zone&) const = default;
+};
+
+struct NamedZone {
+  Zone zone;
+  std::string_view name;
+};
+
+// Receives one stream's records. Metadata comes before what refers to it, and a batch's mark before its
+// zones.
+class RecordSink {
+ public:
+  virtual ~RecordSink() = default;
+  virtual void add_metadata(const meta::Metadata& metadata) = 0;
+  virtual void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) = 0;
+  virtual void add_marks(std::span<const Mark> marks) = 0;
+  virtual void add_zones(std::span<const NamedZone> zones) = 0;
+};
+
+}  // namespace sightline

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace sightline {
+
+struct Interval {
+  int64_t start = 0;
+  int64_t end = 0;
+
+  int64_t duration() const { return end - start; }
+  bool operator==(const Interval&) const = default;
+};
+
+struct Frame {
+  uint64_t number = 0;
+  Interval cpu;
+  // From its first GPU work to its last.
+  std::optional<Interval> gpu;
+  // Absent where they were not measured.
+  std::optional<int64_t> cpu_busy;
+  std::optional<int64_t> gpu_busy;
+  std::optional<uint32_t> draws;
+  std::optional<uint32_t> dispatches;
+  uint32_t submits = 0;
+  // The capture holds only a part of it.
+  bool cut = false;
+
+  bool is_startup() const { return number == 1; }
+  bool counts_in_statistics() const { return !is_startup() && !cut; }
+};
+
+}  // namespace sightline

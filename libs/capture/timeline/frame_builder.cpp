@@ -1,0 +1,161 @@
+#include "capture/timeline/frame_builder.h"
+
+#include <algorithm>
+
+namespace sightline {
+
+int64_t busy_time(std::vector<Interval> intervals) {
+  std::sort(intervals.begin(), intervals.end(), [](Interval a, Interval b) { return a.start < b.start; });
+  int64_t busy = 0;
+  int64_t covered = INT64_MIN;
+  for (const Interval interval : intervals) {
+    if (interval.end <= covered) continue;
+    busy += interval.end - std::max(interval.start, covered);
+    covered = interval.end;
+  }
+  return busy;
+}
+
+FrameBuilder::FrameBuilder(Settings settings, Receiver receiver)
+    : settings_(settings),
+      receiver_(std::move(receiver)),
+      using_submits_(settings.delimiter != Delimiter::kPresent),
+      undecided_(settings.delimiter == Delimiter::kAuto) {}
+
+void FrameBuilder::add_delimiter(const Mark& mark, int64_t time, int64_t waited) {
+  const Boundary boundary{mark.number, time, mark.thread, waited, position()};
+  if (mark.kind == MarkKind::kPresent) {
+    add_present(mark, boundary);
+  } else if (mark.kind == MarkKind::kSubmit || mark.kind == MarkKind::kLastBoundary) {
+    add_submit(mark, boundary);
+  }
+  const bool full = submissions_.size() > settings_.most_submissions;
+  send_ready_frames(full ? forgotten_ + 1 : 0);
+  if (full) {
+    submissions_.pop_front();
+    ++forgotten_;
+  }
+}
+
+void FrameBuilder::add_submit(const Mark& mark, const Boundary& boundary) {
+  if (!settings_.wait_for_presents && (mark.flags & Mark::kHasSwapchain) != 0) stop_using_submits();
+  if (using_submits_) {
+    Series& series = series_[kSubmitSeries];
+    if (series.open)
+      close_frame(series, series.open->number, boundary, mark.number != series.open->number + 1);
+    series.open = mark.kind == MarkKind::kSubmit ? std::optional(boundary) : std::nullopt;
+  }
+  if (mark.kind == MarkKind::kSubmit) submissions_.push_back({mark.submission, boundary.time, mark.batches});
+}
+
+void FrameBuilder::add_present(const Mark& mark, const Boundary& boundary) {
+  if (settings_.delimiter == Delimiter::kSubmit || mark.subject == kSubmitSeries) return;
+  stop_using_submits();
+  Series& series = series_[mark.subject];
+  if (!series.open) series.open = Boundary{0, std::min(settings_.start, boundary.time), 0, 0, 0};
+  // A capture that starts at this very present has no part of the frame that it ends.
+  if (mark.number == 1 || series.open->time < boundary.time) {
+    close_frame(series, mark.number, boundary, mark.number != series.open->number + 1);
+  }
+  series.open = boundary;
+}
+
+void FrameBuilder::stop_using_submits() {
+  if (!undecided_) return;
+  undecided_ = false;
+  using_submits_ = false;
+  series_.erase(kSubmitSeries);
+}
+
+void FrameBuilder::close_frame(Series& series, uint64_t number, const Boundary& end, bool cut) {
+  const Boundary& begin = *series.open;
+  Frame frame{.number = number, .cpu = {begin.time, std::max(begin.time, end.time)}, .cut = cut};
+  // Waits are totalled for each thread, so they tell nothing if the delimiting thread changed.
+  if (begin.thread == end.thread && begin.thread != 0) {
+    frame.cpu_busy =
+        frame.cpu.duration() - std::clamp<int64_t>(end.waited - begin.waited, 0, frame.cpu.duration());
+  }
+  series.pending.push_back({frame, begin.position, end.position, begin.position});
+}
+
+void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time) {
+  const auto found =
+      std::partition_point(submissions_.begin(), submissions_.end(),
+                           [&](const Submission& known) { return known.id < mark.submission; });
+  if (found == submissions_.end() || found->id != mark.submission || found->pending_batches == 0) return;
+  --found->pending_batches;
+  found->draws += mark.draws;
+  found->dispatches += mark.dispatches;
+  if (gpu_time) {
+    found->gpu.push_back(*gpu_time);
+  } else {
+    found->untimed = true;
+  }
+  send_ready_frames(0);
+}
+
+void FrameBuilder::send_ready_frames(uint64_t overdue) {
+  for (auto& [id, series] : series_) {
+    const bool held = id == kSubmitSeries && undecided_ && settings_.wait_for_presents;
+    while (!series.pending.empty()) {
+      PendingFrame& next = series.pending.front();
+      next.checked = std::max(next.checked, forgotten_);
+      while (next.checked < next.last && submissions_[next.checked - forgotten_].pending_batches == 0)
+        ++next.checked;
+      const bool complete = next.checked >= next.last && !held;
+      if (!complete && next.first >= overdue && series.pending.size() <= settings_.most_submissions) break;
+      receiver_(id, with_gpu_work(next));
+      series.pending.pop_front();
+    }
+  }
+}
+
+Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
+  Frame frame = pending.frame;
+  frame.submits = static_cast<uint32_t>(pending.last - pending.first);
+  bool counted = pending.first >= forgotten_ || pending.first == pending.last;
+  bool timed = true;
+  uint32_t draws = 0;
+  uint32_t dispatches = 0;
+  std::vector<Interval> intervals;
+  for (uint64_t place = std::max(pending.first, forgotten_); place < pending.last; ++place) {
+    const Submission& submission = submissions_[place - forgotten_];
+    counted = counted && submission.pending_batches == 0;
+    timed = timed && !submission.untimed;
+    draws += submission.draws;
+    dispatches += submission.dispatches;
+    for (const Interval work : submission.gpu) {
+      intervals.push_back(work);
+      const Interval hull = frame.gpu.value_or(work);
+      frame.gpu = {std::min(hull.start, work.start), std::max(hull.end, work.end)};
+    }
+  }
+  if (!counted) return frame;
+  frame.draws = draws;
+  frame.dispatches = dispatches;
+  if (timed) frame.gpu_busy = busy_time(std::move(intervals));
+  return frame;
+}
+
+// What follows the last delimiter is a frame only if it submitted something. It ends with that work.
+void FrameBuilder::close_last_frame(uint32_t id, Series& series, bool program_done) {
+  if (!series.open || series.open->position == position()) return;
+  const bool by_submit = id == kSubmitSeries;
+  // A window that was closed early does not own the work that the others went on to do.
+  const bool outlived = std::any_of(series_.begin(), series_.end(), [&](const auto& other) {
+    return other.second.open && other.second.open->position > series.open->position;
+  });
+  if (outlived) return;
+  const Frame work = with_gpu_work({{}, series.open->position, position(), 0});
+  const int64_t end = std::max(submissions_.back().time, work.gpu ? work.gpu->end : INT64_MIN);
+  const bool whole = by_submit && program_done && work.gpu && work.gpu_busy;
+  close_frame(series, series.open->number + (by_submit ? 0 : 1), {0, end, 0, 0, position()}, !whole);
+}
+
+void FrameBuilder::finish(bool program_done) {
+  for (auto& [id, series] : series_) close_last_frame(id, series, program_done);
+  send_ready_frames(UINT64_MAX);
+  series_.clear();
+}
+
+}  // namespace sightline

@@ -1,0 +1,93 @@
+// Derives one device's frames from its submits, presents and finished batches. Loading, streaming JSON and
+// live metrics all use it, so they agree. docs/reference.md defines the terms.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "base/options.h"
+#include "capture/records.h"
+#include "capture/timeline/frame.h"
+
+namespace sightline {
+
+// The length of the intervals' union.
+int64_t busy_time(std::vector<Interval> intervals);
+
+class FrameBuilder {
+ public:
+  // The series of frames that submits delimit. Others are named by their window.
+  static constexpr uint32_t kSubmitSeries = 0;
+
+  struct Settings {
+    Delimiter delimiter = Delimiter::kAuto;
+    // When the first frame begins.
+    int64_t start = 0;
+    // A frame that waits this many submits for its GPU times goes without.
+    size_t most_submissions = SIZE_MAX;
+    // With `auto`: hold submit frames back as long as memory allows, in case a present follows. Otherwise
+    // submits delimit frames until the device has a swapchain.
+    bool wait_for_presents = true;
+  };
+  using Receiver = std::function<void(uint32_t series, const Frame& frame)>;
+
+  FrameBuilder(Settings settings, Receiver receiver);
+
+  // For every kind of mark but kBatch. `time` and `waited` are the mark's, in nanoseconds.
+  void add_delimiter(const Mark& mark, int64_t time, int64_t waited);
+  void add_batch(const Mark& mark, std::optional<Interval> gpu_time);
+  // `program_done`: no submit was going to follow, so the last submit frame is whole.
+  void finish(bool program_done);
+
+ private:
+  struct Submission {
+    uint64_t id;
+    int64_t time;
+    uint32_t pending_batches;
+    uint32_t draws = 0;
+    uint32_t dispatches = 0;
+    bool untimed = false;
+    std::vector<Interval> gpu;
+  };
+  // `position` counts the submissions before it.
+  struct Boundary {
+    uint64_t number;
+    int64_t time;
+    uint32_t thread;
+    int64_t waited;
+    uint64_t position;
+  };
+  struct PendingFrame {
+    Frame frame;
+    uint64_t first;
+    uint64_t last;
+    // Submissions before this one are known to be complete.
+    uint64_t checked;
+  };
+  struct Series {
+    std::optional<Boundary> open;
+    std::deque<PendingFrame> pending;
+  };
+
+  uint64_t position() const { return forgotten_ + submissions_.size(); }
+  void add_submit(const Mark& mark, const Boundary& boundary);
+  void add_present(const Mark& mark, const Boundary& boundary);
+  void stop_using_submits();
+  static void close_frame(Series& series, uint64_t number, const Boundary& end, bool cut);
+  void close_last_frame(uint32_t id, Series& series, bool program_done);
+  // Frames that begin before `overdue` are sent complete or not.
+  void send_ready_frames(uint64_t overdue);
+  Frame with_gpu_work(const PendingFrame& pending) const;
+
+  Settings settings_;
+  Receiver receiver_;
+  bool using_submits_;
+  bool undecided_;
+  std::deque<Submission> submissions_;
+  uint64_t forgotten_ = 0;
+  std::map<uint32_t, Series> series_;
+};
+
+}  // namespace sightline

@@ -1,0 +1,95 @@
+// Gives one stream's records their meaning: times in nanoseconds, names, tracks, frames and arrows.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <memory>
+#include <unordered_map>
+
+#include "capture/metadata.wire.h"
+#include "capture/records.h"
+#include "capture/timeline/clock_map.h"
+#include "capture/timeline/frame_builder.h"
+#include "capture/timeline/gpu_aligner.h"
+#include "capture/timeline/timeline_sink.h"
+
+namespace sightline {
+
+class Interpreter final : public RecordSink {
+ public:
+  // A reader has all the metadata first, then all marks. A stream gets records as they happen and has to
+  // forget the old ones.
+  enum class Source : uint8_t { kWholeFile, kStream };
+
+  Interpreter(TimelineSink& sink, Source source);
+
+  void add_metadata(const meta::Metadata& metadata) override;
+  void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) override;
+  void add_marks(std::span<const Mark> marks) override;
+  void add_zones(std::span<const NamedZone> zones) override;
+  // Sends the last frames, and says how the stream ended.
+  void finish();
+
+ private:
+  struct Function {
+    meta::Function description;
+    SliceName call_name;
+    SliceName command_name;
+  };
+  struct Device {
+    explicit Device(size_t most_samples) : aligner(most_samples) {}
+    meta::Device description;
+    GpuAligner aligner;
+    std::optional<FrameBuilder> frames;
+    // By series: the CPU's side and the GPU's.
+    std::map<uint32_t, std::array<std::optional<TrackId>, 2>> frame_tracks;
+    bool warned_of_estimate = false;
+    bool warned_of_untimed = false;
+  };
+  struct Queue {
+    explicit Queue(size_t most_points) : clock(most_points) {}
+    meta::Queue description;
+    ClockMap clock;
+    std::array<std::optional<TrackId>, kZoneKinds> tracks;
+    // Sorted ids of the submissions whose place in time is estimated.
+    std::deque<uint64_t> estimated;
+  };
+  struct Thread {
+    TrackId track;
+    std::string name;
+  };
+
+  ProcessId process();
+  const Function& function(uint16_t id);
+  Device& device(uint32_t id);
+  Queue& queue(uint32_t id);
+  FrameBuilder& frames_of(Device& device);
+  TrackInfo describe_track(const Queue& queue, ZoneKind kind);
+  TrackId thread_track(uint32_t thread, std::string_view name);
+
+  void add_start(const meta::Start& start);
+  void add_function(const meta::Function& description);
+  void add_device(const meta::Device& description);
+  void add_queue(const meta::Queue& description);
+  void add_loss(const meta::Loss& loss);
+  void add_batch(const Mark& mark);
+  void add_zone(Queue& queue, const NamedZone& named);
+  void add_frame(Device& device, uint32_t series, const Frame& frame);
+
+  TimelineSink& sink_;
+  size_t history_;
+  std::optional<ProcessId> process_;
+  meta::Start start_;
+  std::optional<meta::End> end_;
+  ClockMap cpu_clock_;
+  std::vector<std::unique_ptr<Function>> functions_;
+  std::map<uint32_t, Device> devices_;
+  std::map<uint32_t, Queue> queues_;
+  std::unordered_map<uint32_t, Thread> threads_;
+  std::optional<TrackId> loss_track_;
+  uint64_t lost_events_ = 0;
+  std::vector<Argument> arguments_;
+};
+
+}  // namespace sightline
