@@ -1,0 +1,2 @@
+add_library(sightline_analysis STATIC frame_statistics.cpp hitches.cpp top_slices.cpp)
+target_link_libraries(sightline_analysis PUBLIC sightline_capture)

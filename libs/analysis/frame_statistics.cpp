@@ -1,0 +1,69 @@
+#include "analysis/frame_statistics.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "capture/store/store.h"
+
+namespace sightline {
+namespace {
+
+constexpr double kNanosecondsPerMillisecond = 1e6;
+constexpr double kNanosecondsPerSecond = 1e9;
+
+// How many of `count` frames make up `percent` of them, rounded up.
+size_t share_of(size_t count, size_t percent) {
+  return (count * percent + 99) / 100;
+}
+
+std::optional<double> frames_per_second(std::span<const int64_t> times) {
+  const double total = std::accumulate(times.begin(), times.end(), 0.0);
+  if (total <= 0) return std::nullopt;
+  return static_cast<double>(times.size()) * kNanosecondsPerSecond / total;
+}
+
+std::optional<double> mean_ms(std::span<const Frame> frames, std::optional<int64_t> Frame::*figure) {
+  double total = 0;
+  size_t count = 0;
+  for (const Frame& frame : frames) {
+    const std::optional<int64_t>& value = frame.*figure;
+    if (!frame.counts_in_statistics() || !value) continue;
+    total += static_cast<double>(*value);
+    ++count;
+  }
+  if (count == 0) return std::nullopt;
+  return total / static_cast<double>(count) / kNanosecondsPerMillisecond;
+}
+
+}  // namespace
+
+FrameStatistics frame_statistics(std::span<const Frame> frames) {
+  std::vector<int64_t> times;
+  for (const Frame& frame : frames) {
+    if (frame.counts_in_statistics()) times.push_back(frame.cpu.duration());
+  }
+  FrameStatistics statistics{.count = frames.size(), .measured = times.size()};
+  if (times.empty()) return statistics;
+
+  std::sort(times.begin(), times.end());
+  const auto percentile_ms = [&](size_t percent) {
+    return static_cast<double>(times[share_of(times.size(), percent) - 1]) / kNanosecondsPerMillisecond;
+  };
+  statistics.avg_fps = frames_per_second(times);
+  statistics.p50_ms = percentile_ms(50);
+  statistics.p95_ms = percentile_ms(95);
+  statistics.p99_ms = percentile_ms(99);
+  statistics.max_ms = percentile_ms(100);
+  statistics.low_1pct_fps = frames_per_second(std::span(times).last(share_of(times.size(), 1)));
+  statistics.mean_cpu_busy_ms = mean_ms(frames, &Frame::cpu_busy);
+  statistics.mean_gpu_busy_ms = mean_ms(frames, &Frame::gpu_busy);
+  return statistics;
+}
+
+FrameStatistics frame_statistics(const Store& store) {
+  const Track* track = store.main_frames();
+  return track == nullptr ? FrameStatistics{} : frame_statistics(track->frames);
+}
+
+}  // namespace sightline

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+
+namespace sightline::ui {
+
+// A message in plain text across the top of a window. It is hidden until it has one, and can be dismissed.
+class Banner : public QWidget {
+ public:
+  enum class Severity : uint8_t { kNotice, kWarning, kError };
+
+  explicit Banner(QWidget* parent = nullptr);
+
+  void show_message(Severity severity, const QString& text);
+  QString text() const;
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  QLabel* label_;
+  Severity severity_ = Severity::kNotice;
+};
+
+}  // namespace sightline::ui
