@@ -18,7 +18,7 @@ Handle new_socket() {
 
 // Calls bind or connect, and returns 0 or the error. An address holds only 107 bytes, so a longer path is
 // reached through a descriptor of its directory.
-int use_address(decltype(::bind)* call, const Handle& socket, std::string path) {
+int use_address(decltype(::connect)* call, const Handle& socket, std::string path) {
   sockaddr_un address{AF_UNIX, {}};
   Handle directory;
   if (path.size() >= sizeof address.sun_path) {
