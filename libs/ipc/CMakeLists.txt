@@ -2,3 +2,8 @@
 add_library(sightline_transport STATIC connection.cpp os/local_socket_posix.cpp)
 sightline_add_wire_codec(sightline_transport ipc/protocol sightline::wire)
 target_link_libraries(sightline_transport PUBLIC sightline_base)
+
+# The client's side, for the monitor and the command line.
+add_library(sightline_ipc STATIC discovery.cpp target_client.cpp)
+sightline_add_protobuf(sightline_ipc ipc/protocol)
+target_link_libraries(sightline_ipc PUBLIC sightline_transport)

@@ -1,0 +1,106 @@
+#include "launch/checks.h"
+
+#include <optional>
+
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "base/text.h"
+#include "launch/os/permissions.h"
+
+namespace sightline {
+namespace {
+
+constexpr std::string_view kElf32Magic = "\177ELF\001";
+// The kernel reads no more of a script's first line.
+constexpr size_t kHeadSize = 256;
+
+// Prefers one that can be executed, but settles for one that cannot, to say what is wrong with it.
+std::optional<std::string> search_path(std::string_view name) {
+  const std::string path = os::variable("PATH");
+  std::optional<std::string> found;
+  for (const std::string_view directory :
+       split(path.empty() ? std::string_view("/usr/bin:/bin") : path, ':')) {
+    std::string candidate = concat(directory.empty() ? "." : directory, "/", name);
+    if (!os::exists(candidate) || os::is_directory(candidate)) continue;
+    if (os::can_execute(candidate)) return candidate;
+    if (!found) found = candidate;
+  }
+  return found;
+}
+
+// Empty for a file that may be executed but not read.
+std::string read_head(const std::string& path) {
+  const auto file = os::File::open(path, os::File::Access::kRead);
+  if (!file) return {};
+  const auto mapping = os::Mapping::read_only(*file);
+  return mapping ? std::string(mapping->bytes().substr(0, kHeadSize)) : std::string();
+}
+
+std::optional<std::string> interpreter_problem(std::string_view head) {
+  std::string_view line = head.substr(2, head.find('\n') - 2);
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  const std::string interpreter(line.substr(0, line.find_first_of(" \t")));
+  if (interpreter.ends_with('\r')) return "the script has Windows line endings; convert it with dos2unix";
+  if (!interpreter.starts_with('/') || os::can_execute(interpreter)) return std::nullopt;
+  return concat("its interpreter ", interpreter,
+                " is missing; install it, or correct the script's first line");
+}
+
+std::optional<std::string> file_problem(const std::string& path) {
+  if (!os::exists(path)) return "there is no such file; check the path";
+  if (os::is_directory(path)) return "it is a directory; name the program inside it";
+  if (!os::can_execute(path)) return "it is not executable; run chmod +x on it";
+  const std::string head = read_head(path);
+  if (head.starts_with("#!")) return interpreter_problem(head);
+  if (head.starts_with(kElf32Magic) && sizeof(void*) == 8) {
+    return "it is a 32-bit program and Sightline's layer is 64-bit; use a 64-bit build of it";
+  }
+  if (os::runs_as_another_user(path)) {
+    return "it is set-uid or set-gid, so the Vulkan loader would ignore the layer; use a copy without that "
+           "bit";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::string> check_program(const std::string& program) {
+  if (program.empty()) return Error{"No program was given; name the one to profile."};
+  const auto refuse = [&](std::string_view reason) {
+    return Error{concat("Cannot run ", program, ": ", reason, ".")};
+  };
+  const std::optional<std::string> path =
+      program.find('/') == std::string::npos ? search_path(program) : program;
+  if (!path) {
+    return refuse(os::exists(program) && !os::is_directory(program)
+                      ? concat("it is not in PATH; write ./", program, " for the one in this directory")
+                      : "there is no such program in PATH; check the name, or give its full path");
+  }
+  if (const auto problem = file_problem(*path)) return refuse(*problem);
+  return os::absolute_path(*path);
+}
+
+Status check_working_directory(const std::string& directory) {
+  const auto refuse = [&](std::string_view reason) {
+    return Error{concat("The working directory ", directory, " ", reason, ".")};
+  };
+  if (directory.empty()) return {};
+  if (!os::exists(directory)) return refuse("does not exist; create it, or choose another");
+  if (!os::is_directory(directory)) return refuse("is a file; choose a directory");
+  if (!os::can_execute(directory)) return refuse("may not be entered; choose another");
+  return {};
+}
+
+Status prepare_capture_directory(const std::string& directory) {
+  const auto refuse = [&](std::string_view message) {
+    message.remove_suffix(1);
+    return Error{concat(message, "; choose another capture directory.")};
+  };
+  if (const Status made = os::make_directories(directory); !made) return refuse(made.error().message);
+  if (const int code = os::probe_file_creation(directory); code != 0) {
+    return refuse(concat("Cannot write into ", directory, ": ", os::describe_error(code), "."));
+  }
+  return {};
+}
+
+}  // namespace sightline

@@ -1,0 +1,45 @@
+#include "launch/installation.h"
+
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "base/text.h"
+
+namespace sightline {
+namespace {
+
+std::string parent_of(const std::string& path) {
+  return path.substr(0, path.find_last_of('/'));
+}
+
+}  // namespace
+
+std::string installation_root() {
+  return parent_of(parent_of(os::executable_path()));
+}
+
+Result<std::string> find_layer_directory(const std::string& root) {
+  const std::string directory = root + "/share/vulkan/explicit_layer.d";
+  for (const std::string& part : {concat(root, "/lib/", kLayerLibraryName), directory}) {
+    if (os::exists(part)) continue;
+    return Error{concat("Cannot find Sightline's layer: ", part,
+                        " is missing; keep bin, lib and share together, or build again.")};
+  }
+  if (directory.find(':') != std::string::npos) {
+    return Error{concat("The Vulkan loader cannot search ", directory,
+                        " because of the colon; move Sightline to a path without one.")};
+  }
+  return directory;
+}
+
+std::string default_capture_directory() {
+  if (const std::string chosen = os::variable("SIGHTLINE_CAPTURE_DIR"); !chosen.empty()) {
+    return os::absolute_path(chosen);
+  }
+  if (const std::string data = os::variable("XDG_DATA_HOME"); data.starts_with('/')) {
+    return data + "/sightline/captures";
+  }
+  const std::string home = os::variable("HOME");
+  return home.empty() ? os::absolute_path(".") : home + "/.local/share/sightline/captures";
+}
+
+}  // namespace sightline
