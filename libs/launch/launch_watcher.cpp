@@ -1,6 +1,7 @@
 #include "launch/launch_watcher.h"
 
 #include "base/os/runtime_directory.h"
+#include "base/text.h"
 
 namespace sightline {
 namespace {
@@ -53,10 +54,15 @@ std::vector<int> LaunchWatcher::descriptors() const {
   return descriptors;
 }
 
-void LaunchWatcher::stop_captures() {
+bool LaunchWatcher::stop_captures() {
+  bool any_runs = false;
   for (TargetClient& client : clients_) {
-    if (is_ours(client) && client.is_capturing()) client.stop_capture();
+    if (!is_ours(client) || !client.is_capturing()) continue;
+    any_runs = true;
+    const std::string capture = concat(client.address().socket_path, "#", client.capture_status().number());
+    if (asked_to_stop_.insert(capture).second) client.stop_capture();
   }
+  return any_runs;
 }
 
 }  // namespace sightline

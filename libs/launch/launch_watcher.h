@@ -25,8 +25,8 @@ class LaunchWatcher {
   // Of the processes that have used Vulkan so far.
   const std::set<uint32_t>& pids() const { return pids_; }
 
-  // Asks for the end of each running capture; poll() reports the outcome.
-  void stop_captures();
+  // Asks for the end of each running capture; poll() reports the outcome. False if none runs.
+  bool stop_captures();
 
  private:
   void connect_to_newcomers();
@@ -38,6 +38,7 @@ class LaunchWatcher {
   std::set<std::string> known_names_;
   std::vector<TargetClient> clients_;
   std::set<uint32_t> pids_;
+  std::set<std::string> asked_to_stop_;
 };
 
 }  // namespace sightline

@@ -1,0 +1,42 @@
+// One capture out of many processes. Each writes a part into a directory beside the output.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace sightline {
+
+class CaptureParts {
+ public:
+  static Result<CaptureParts> create(const std::string& output);
+
+  // For SIGHTLINE_OUTPUT. Later processes add their PID to it.
+  std::string first_part() const { return directory_ + "/part.sltrace"; }
+  const std::string& directory() const { return directory_; }
+  bool is_empty() const { return parts_by_size().empty(); }
+
+  // Adds a part that holds nothing but a warning.
+  Status add_warning(std::string_view warning) const;
+  // Replaces the output, as Chrome JSON if its name ends so, and removes the directory. After a failure an
+  // existing output is untouched, and the error says where the parts are.
+  Status merge() const;
+  // `cause` with a note that the parts are kept.
+  Error keep(const Error& cause) const;
+  void discard() const;
+
+ private:
+  CaptureParts(std::string output, std::string directory)
+      : output_(std::move(output)), directory_(std::move(directory)) {}
+
+  std::vector<std::string> parts_by_size() const;
+  Result<std::string> concatenate() const;
+  Status deliver(const std::string& merged) const;
+
+  std::string output_;
+  std::string directory_;
+};
+
+}  // namespace sightline
