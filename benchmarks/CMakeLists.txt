@@ -1,0 +1,16 @@
+add_executable(overhead-workload workload/main.cpp workload/recorder.cpp workload/scene.cpp workload/settings.cpp)
+set_target_properties(overhead-workload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/testing)
+target_link_libraries(overhead-workload PRIVATE sightline_base Vulkan::Vulkan CLI11::CLI11 nlohmann_json::nlohmann_json)
+# So that it can be copied to a machine that has a GPU and little else.
+target_link_options(overhead-workload PRIVATE -static-libstdc++ -static-libgcc)
+set_source_files_properties(workload/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+target_include_directories(overhead-workload SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+foreach(stage vert frag)
+  set(shader ${CMAKE_CURRENT_SOURCE_DIR}/workload/triangle.${stage})
+  add_custom_command(
+    OUTPUT triangle.${stage}.h
+    COMMAND ${GLSLANG} --quiet -V --vn triangle_${stage} -o triangle.${stage}.h ${shader}
+    DEPENDS ${shader})
+  target_sources(overhead-workload PRIVATE triangle.${stage}.h)
+endforeach()
