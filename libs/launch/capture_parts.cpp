@@ -61,7 +61,8 @@ std::vector<std::string> CaptureParts::parts_by_size() const {
 
 Status CaptureParts::add_warning(std::string_view warning) const {
   SltraceEncoder encoder(os::random_id(), false);
-  encoder.add_metadata({.warnings = {to_valid_utf8(warning)}});
+  encoder.add_metadata(
+      {.end = meta::End{.reason = meta::END_PROGRAM_DONE}, .warnings = {to_valid_utf8(warning)}});
   auto file = os::File::open(directory_ + "/warning.sltrace", Access::kCreateNew);
   return file ? file->write_at(0, encoder.pending()) : file.error();
 }
