@@ -1,0 +1,75 @@
+# What scripts/run, scripts/test and scripts/lint share. Sourcing it moves to the top of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
+
+# Debian's and Ubuntu's names. One configuration serves the programs and the tests, so the libraries that
+# the tests link are build packages.
+BUILD_PACKAGES=(
+  g++ cmake ninja-build ccache python3 glslang-tools
+  libvulkan-dev libxcb1-dev libxcb-xinput-dev libx11-dev libwayland-dev
+  libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev libxxhash-dev
+  libprotobuf-dev protobuf-compiler libprotozero-dev
+  qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+  libgtest-dev libgmock-dev
+)
+TEST_PACKAGES=(
+  mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox
+  vulkan-tools ffmpeg weston vkd3d-demos glmark2-x11 libgl1-mesa-dri
+)
+LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
+
+say() {
+  printf '%s: %s\n' "$(basename "$0")" "$*" >&2
+}
+
+die() {
+  say "$@"
+  exit 2
+}
+
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    say "Packages are installed for you only on Debian and Ubuntu. Here you need the equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  local mend="run this as root: apt-get install --no-install-recommends ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "Packages are missing and there is no sudo; $mend"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  # One unreachable source need not stop us: the others may have the packages.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    die "The packages could not be installed; $mend"
+}
+
+install_build_packages() {
+  install_packages "${BUILD_PACKAGES[@]}" "$@"
+}
+
+install_test_packages() {
+  install_build_packages "${TEST_PACKAGES[@]}"
+}
+
+install_lint_packages() {
+  install_build_packages "${LINT_PACKAGES[@]}"
+}
+
+# build PRESET [TARGET...]: into build/. It writes to standard error, which leaves the output to the caller.
+build() {
+  local preset=$1 log
+  shift
+  if ! log=$(cmake --preset "$preset" 2>&1); then
+    printf '%s\n' "$log" >&2
+    die "CMake could not configure the build; its messages are above."
+  fi
+  # Ninja's default of two more jobs than cores runs small machines out of memory.
+  ninja -C build -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2 || die "The build failed; its messages are above."
+}
