@@ -33,7 +33,6 @@ void add_layer(Variables& variables, const std::string& layer_directory) {
 }
 
 void set_options(Variables& variables, const Options& options) {
-  std::erase_if(variables, [](const auto& variable) { return variable.first.starts_with("VKPROF_"); });
   for (const OptionSpec& spec : option_specs()) {
     variables.erase(spec.variable);
     if (std::string value = spec.print(options); !value.empty()) variables[spec.variable] = std::move(value);

@@ -9,7 +9,7 @@
 namespace sightline {
 
 // Entries are NAME=VALUE. The user's layers are kept, below ours. The options replace every inherited
-// setting of the layer, so a variable left over in a shell cannot start or redirect a capture.
+// SIGHTLINE_ setting, so a variable left over in a shell cannot start or redirect a capture.
 std::vector<std::string> child_environment(const std::vector<std::string>& inherited, const Options& options,
                                            const std::string& layer_directory);
 

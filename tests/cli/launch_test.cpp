@@ -90,7 +90,7 @@ TEST(ChildEnvironment, OurLayerLeadsTheUsersLists) {
 
 TEST(ChildEnvironment, OptionsReplaceInheritedSettings) {
   const auto entries = child_environment(
-      {"SIGHTLINE_OUTPUT=old", "SIGHTLINE_MODE=frame", "VKPROF_output=trace"},
+      {"SIGHTLINE_OUTPUT=old", "SIGHTLINE_MODE=frame"},
       {.detail = Detail::kDraw, .capture_directory = "shots", .launch_token = "t"}, "/ours");
   EXPECT_THAT(entries, UnorderedElementsAre("SIGHTLINE_DETAIL=draw", "SIGHTLINE_LAUNCH_TOKEN=t",
                                             "SIGHTLINE_CAPTURE_DIR=" + os::absolute_path("shots"),
