@@ -1,0 +1,40 @@
+#include <QApplication>
+#include <QSettings>
+#include <cstdio>
+#include <string_view>
+
+#include "base/log.h"
+#include "monitor/icon.h"
+#include "monitor/monitor_window.h"
+#include "ui/application.h"
+
+int main(int argc, char** argv) {
+  // Answered before Qt starts, which needs a display.
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "--help" || first == "-h") {
+    std::puts(
+        "Usage: sightline-monitor\nLaunches Vulkan programs, shows their frame times and captures them.");
+    return 0;
+  }
+  if (first == "--version") {
+    std::puts("sightline-monitor " SIGHTLINE_VERSION);
+    return 0;
+  }
+  if (const sightline::Status display = sightline::ui::check_display(); !display) {
+    sightline::log::error(display.error().message);
+    return 2;
+  }
+
+  const QApplication application(argc, argv);
+  if (QApplication::arguments().size() > 1) {
+    sightline::log::error(
+        "The monitor takes no arguments; name the program in its window, or use sightline run.");
+    return 2;
+  }
+  sightline::ui::set_up_application("sightline-monitor");
+  QApplication::setWindowIcon(sightline::monitor::application_icon());
+  QSettings settings;
+  sightline::monitor::MonitorWindow window(settings);
+  window.show();
+  return QApplication::exec();
+}

@@ -1,0 +1,21 @@
+// Finds captures on disk. It can wait on a slow disk, so it runs on a worker.
+#pragma once
+
+#include <QDateTime>
+#include <QStringList>
+#include <vector>
+
+namespace sightline::monitor {
+
+struct CaptureFile {
+  QString path;
+  qint64 bytes = 0;
+  QDateTime modified;
+
+  bool operator==(const CaptureFile&) const = default;
+};
+
+// The captures in `directory` and those of `other_paths` that exist, each once, the newest first.
+std::vector<CaptureFile> find_captures(const QString& directory, const QStringList& other_paths);
+
+}  // namespace sightline::monitor

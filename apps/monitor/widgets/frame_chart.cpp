@@ -1,0 +1,138 @@
+#include "monitor/widgets/frame_chart.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+
+#include "monitor/widgets/labels.h"
+#include "ui/theme.h"
+
+namespace sightline::monitor {
+namespace {
+
+constexpr int kMostSteps = 6;
+constexpr int kSecondsPerTick = 2;
+constexpr int kGap = 6;
+
+}  // namespace
+
+FrameChart::FrameChart() {
+  setAccessibleName("Frame time chart");
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  setMinimumHeight(10 * fontMetrics().height());
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+}
+
+void FrameChart::show_frames(const LiveMetrics& metrics, int64_t end_ns, const QString& note) {
+  std::vector<ChartColumn> columns = chart_columns(metrics.frames(), end_ns, plot_area().width());
+  if (columns == columns_ && note == note_) return;
+  columns_ = std::move(columns);
+  note_ = note;
+  by_submit_ = metrics.submits_delimit_frames();
+
+  double largest = 0;
+  for (const ChartColumn& column : columns_) {
+    const FrameSample& frame = column.frame;
+    largest =
+        std::max({largest, frame.frame_ms, frame.cpu_busy_ms.value_or(0), frame.gpu_busy_ms.value_or(0)});
+  }
+  step_ms_ = axis_step(largest, kMostSteps);
+  steps_ = static_cast<int>(largest / step_ms_) + 1;
+  update();
+}
+
+QRect FrameChart::plot_area() const {
+  const int line = fontMetrics().height();
+  return rect().adjusted(fontMetrics().horizontalAdvance("0.005 ms") + 2 * kGap, line + 3 * kGap, -2 * kGap,
+                         -line - 2 * kGap);
+}
+
+double FrameChart::y_of(double milliseconds, const QRect& plot) const {
+  return plot.y() + plot.height() * (1 - milliseconds / (step_ms_ * steps_));
+}
+
+void FrameChart::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), ui::theme_colors().grid);
+  painter.fillRect(rect().adjusted(1, 1, -1, -1), palette().base());
+  if (columns_.empty()) {
+    painter.end();
+    paint_empty_hint(this, note_);
+    return;
+  }
+  const QRect plot = plot_area();
+  paint_axes(painter, plot);
+  paint_legend(painter, plot);
+
+  painter.setClipRect(plot.adjusted(0, -1, 0, 1));
+  const QColor edge = ui::color_of(ui::Work::kFrame);
+  QColor fill = edge;
+  fill.setAlpha(110);
+  for (const ChartColumn& column : columns_) {
+    const int top = qRound(y_of(column.frame.frame_ms, plot));
+    const QRect bar(plot.x() + column.left, top, column.right - column.left, plot.bottom() + 1 - top);
+    painter.fillRect(bar, fill);
+    painter.fillRect(bar.x(), top, bar.width(), 1, edge);
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  paint_line(painter, plot, &FrameSample::gpu_busy_ms, ui::color_of(ui::Work::kGpu));
+  paint_line(painter, plot, &FrameSample::cpu_busy_ms, ui::color_of(ui::Work::kCpu));
+}
+
+void FrameChart::paint_axes(QPainter& painter, const QRect& plot) const {
+  const int line = fontMetrics().height();
+  painter.setPen(ui::theme_colors().muted_text);
+  const int label_every = plot.height() / steps_ > line ? 1 : 2;
+  for (int step = 0; step <= steps_; step += label_every) {
+    const int y = qRound(y_of(step * step_ms_, plot));
+    painter.fillRect(plot.x(), y, plot.width(), 1, ui::theme_colors().grid);
+    painter.drawText(QRect(0, y - line / 2, plot.x() - kGap, line), Qt::AlignRight,
+                     QString::number(step * step_ms_) + " ms");
+  }
+  constexpr int kSeconds = LiveMetrics::kHistory / os::kSecond;
+  for (int ago = 0; ago <= kSeconds; ago += kSecondsPerTick) {
+    const int x = plot.right() - (plot.width() - 1) * ago / kSeconds;
+    painter.fillRect(x, plot.y(), 1, plot.height() + kGap / 2, ui::theme_colors().grid);
+    const QString text = ago == 0 ? "0 s" : QString("−%1 s").arg(ago);
+    painter.drawText(QRect(x, plot.bottom() + kGap, 0, line), Qt::AlignHCenter | Qt::TextDontClip, text);
+  }
+}
+
+// As separate segments, which Qt paints far faster than one jagged path. What was not measured is a gap.
+void FrameChart::paint_line(QPainter& painter, const QRect& plot, Series series, const QColor& colour) const {
+  std::vector<QLineF> segments;
+  std::optional<QPointF> previous;
+  for (const ChartColumn& column : columns_) {
+    const std::optional<double> value = column.frame.*series;
+    if (!value) {
+      previous.reset();
+      continue;
+    }
+    const QPointF point(plot.x() + (column.left + column.right) / 2.0, y_of(*value, plot));
+    segments.emplace_back(previous.value_or(QPointF(plot.x() + column.left, point.y())), point);
+    previous = point;
+  }
+  painter.setPen(QPen(colour, 1.3));
+  painter.drawLines(segments.data(), static_cast<int>(segments.size()));
+}
+
+void FrameChart::paint_legend(QPainter& painter, const QRect& plot) const {
+  const int line = fontMetrics().height();
+  QRect rest(plot.x(), kGap, plot.width(), line);
+  const auto entry = [&](const QString& text, ui::Work work, int thickness) {
+    painter.fillRect(rest.x(), rest.center().y() + 1 - thickness / 2, line, thickness, ui::color_of(work));
+    rest.setLeft(rest.x() + line + kGap);
+    painter.drawText(rest, Qt::AlignVCenter, text);
+    rest.setLeft(rest.x() + fontMetrics().horizontalAdvance(text) + 3 * kGap);
+  };
+  const auto title = [this](const QString& name, Series series) {
+    const auto measured = [series](const ChartColumn& column) { return (column.frame.*series).has_value(); };
+    return std::any_of(columns_.begin(), columns_.end(), measured) ? name : name + ": n/a (not measured)";
+  };
+  painter.setPen(palette().color(QPalette::Text));
+  entry(by_submit_ ? "Frame time (submit to submit)" : "Frame time", ui::Work::kFrame, line * 2 / 3);
+  entry(title("CPU busy", &FrameSample::cpu_busy_ms), ui::Work::kCpu, 2);
+  entry(title("GPU busy", &FrameSample::gpu_busy_ms), ui::Work::kGpu, 2);
+}
+
+}  // namespace sightline::monitor

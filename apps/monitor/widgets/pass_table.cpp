@@ -1,0 +1,72 @@
+#include "monitor/widgets/pass_table.h"
+
+#include <QPainter>
+#include <QStyledItemDelegate>
+#include <QVBoxLayout>
+
+#include "monitor/widgets/figures.h"
+#include "monitor/widgets/hinted_table.h"
+#include "monitor/widgets/labels.h"
+#include "ui/plain_text.h"
+#include "ui/theme.h"
+
+namespace sightline::monitor {
+namespace {
+
+constexpr size_t kMostRows = 100;
+constexpr int kShareRole = Qt::UserRole;
+
+// Puts a bar behind each name, as long as its time is against the dearest pass's.
+class ShareBar : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    QRect bar = option.rect.adjusted(0, 1, 0, -1);
+    bar.setWidth(qRound(bar.width() * index.data(kShareRole).toDouble()));
+    QColor colour = ui::color_of(ui::Work::kGpu);
+    colour.setAlpha(70);
+    painter->fillRect(bar, colour);
+    QStyledItemDelegate::paint(painter, option, index);
+  }
+
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 5);
+  }
+};
+
+double weight_of(const PassCost& pass) {
+  return pass.ms_per_frame.value_or(0);
+}
+
+}  // namespace
+
+PassTable::PassTable() : table_(new HintedTable({"Pass", "Per frame", "Runs/frame", "Per run"})) {
+  table_->setObjectName("passes");
+  table_->setAccessibleName("GPU time per pass");
+  // Rows change places, so a selection would not stay with its pass.
+  table_->setSelectionMode(QAbstractItemView::NoSelection);
+  table_->setItemDelegateForColumn(0, new ShareBar(table_));
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->addWidget(make_heading("GPU t&ime per pass", table_));
+  layout->addWidget(table_);
+}
+
+void PassTable::show_passes(const std::vector<PassCost>& passes, const QString& hint_if_none) {
+  table_->set_hint(hint_if_none);
+  table_->set_row_count(static_cast<int>(std::min(passes.size(), kMostRows)));
+  for (int i = 0; i < table_->topLevelItemCount(); ++i) {
+    const PassCost& pass = passes[static_cast<size_t>(i)];
+    const double dearest = weight_of(passes.front());
+    QTreeWidgetItem* row = table_->topLevelItem(i);
+    row->setText(0, ui::to_display(pass.name));
+    row->setToolTip(0, ui::plain_tooltip(row->text(0)));
+    row->setData(0, kShareRole, dearest > 0 ? weight_of(pass) / dearest : 0.0);
+    row->setText(1, format_milliseconds(pass.ms_per_frame));
+    row->setText(2, format_mean(pass.runs_per_frame));
+    row->setText(3, format_milliseconds(pass.ms_per_run));
+  }
+}
+
+}  // namespace sightline::monitor

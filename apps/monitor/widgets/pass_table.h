@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QWidget>
+
+#include "monitor/model/live_metrics.h"
+
+namespace sightline::monitor {
+
+class HintedTable;
+
+// GPU time for each name of pass, the dearest first.
+class PassTable : public QWidget {
+ public:
+  PassTable();
+  void show_passes(const std::vector<PassCost>& passes, const QString& hint_if_none);
+
+ private:
+  HintedTable* table_;
+};
+
+}  // namespace sightline::monitor
