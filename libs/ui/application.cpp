@@ -9,6 +9,14 @@
 
 namespace sightline::ui {
 
+Status check_display() {
+  for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+    if (!qEnvironmentVariableIsEmpty(variable)) return {};
+  }
+  return Error{
+      "There is no display to open a window on; set DISPLAY, or use the \"sightline\" command instead."};
+}
+
 void set_up_application(const QString& name) {
   // Numbers are pasted into scripts and bug reports, so they always have a decimal point.
   std::setlocale(LC_NUMERIC, "C");

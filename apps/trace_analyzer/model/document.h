@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/frame_statistics.h"
+#include "analysis/hitches.h"
+#include "analysis/top_slices.h"
+#include "base/result.h"
+#include "capture/progress.h"
+
+namespace sightline::analyzer {
+
+// An open capture and everything worked out from it. Made on a worker, and shared as const from then on.
+struct Document {
+  Document(std::string file, Store loaded);
+
+  std::string path;
+  Store store;
+  FrameStatistics statistics;
+  std::vector<Hitch> hitches;
+  std::map<SliceRef, Hitch> hitches_by_slice;
+  // By category.
+  std::map<std::string_view, std::vector<SliceTotals>> totals;
+  // Whatever the reader must know before trusting the picture, lost events first.
+  std::vector<std::string> warnings;
+};
+
+using DocumentPtr = std::shared_ptr<const Document>;
+
+Result<DocumentPtr> open_document(const std::string& path, Progress& progress);
+
+}  // namespace sightline::analyzer
