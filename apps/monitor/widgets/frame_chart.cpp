@@ -14,6 +14,10 @@ constexpr int kMostSteps = 6;
 constexpr int kSecondsPerTick = 2;
 constexpr int kGap = 6;
 
+QColor halfway(const QColor& a, const QColor& b) {
+  return {(a.red() + b.red()) / 2, (a.green() + b.green()) / 2, (a.blue() + b.blue()) / 2};
+}
+
 }  // namespace
 
 FrameChart::FrameChart() {
@@ -47,8 +51,8 @@ QRect FrameChart::plot_area() const {
                          -line - 2 * kGap);
 }
 
-double FrameChart::y_of(double milliseconds, const QRect& plot) const {
-  return plot.y() + plot.height() * (1 - milliseconds / (step_ms_ * steps_));
+int FrameChart::y_of(double milliseconds, const QRect& plot) const {
+  return plot.y() + qRound(plot.height() * (1 - milliseconds / (step_ms_ * steps_)));
 }
 
 void FrameChart::paintEvent(QPaintEvent* /*event*/) {
@@ -65,16 +69,15 @@ void FrameChart::paintEvent(QPaintEvent* /*event*/) {
   paint_legend(painter, plot);
 
   painter.setClipRect(plot.adjusted(0, -1, 0, 1));
-  const QColor edge = ui::color_of(ui::Work::kFrame);
-  QColor fill = edge;
-  fill.setAlpha(110);
+  // Opaque, because Qt hands each tall translucent rectangle to its thread pool.
+  const QColor fill = halfway(ui::color_of(ui::Work::kFrame), palette().color(QPalette::Base));
   for (const ChartColumn& column : columns_) {
-    const int top = qRound(y_of(column.frame.frame_ms, plot));
-    const QRect bar(plot.x() + column.left, top, column.right - column.left, plot.bottom() + 1 - top);
-    painter.fillRect(bar, fill);
-    painter.fillRect(bar.x(), top, bar.width(), 1, edge);
+    const int top = y_of(column.frame.frame_ms, plot);
+    const int width = column.right - column.left;
+    // Frames that are wide enough stand apart.
+    painter.fillRect(plot.x() + column.left, top, width > kGap ? width - 1 : width, plot.bottom() + 1 - top,
+                     fill);
   }
-  painter.setRenderHint(QPainter::Antialiasing);
   paint_line(painter, plot, &FrameSample::gpu_busy_ms, ui::color_of(ui::Work::kGpu));
   paint_line(painter, plot, &FrameSample::cpu_busy_ms, ui::color_of(ui::Work::kCpu));
 }
@@ -84,7 +87,7 @@ void FrameChart::paint_axes(QPainter& painter, const QRect& plot) const {
   painter.setPen(ui::theme_colors().muted_text);
   const int label_every = plot.height() / steps_ > line ? 1 : 2;
   for (int step = 0; step <= steps_; step += label_every) {
-    const int y = qRound(y_of(step * step_ms_, plot));
+    const int y = y_of(step * step_ms_, plot);
     painter.fillRect(plot.x(), y, plot.width(), 1, ui::theme_colors().grid);
     painter.drawText(QRect(0, y - line / 2, plot.x() - kGap, line), Qt::AlignRight,
                      QString::number(step * step_ms_) + " ms");
@@ -98,22 +101,22 @@ void FrameChart::paint_axes(QPainter& painter, const QRect& plot) const {
   }
 }
 
-// As separate segments, which Qt paints far faster than one jagged path. What was not measured is a gap.
+// As steps made of rectangles: they are sharp, and cheap beside the program being measured.
+// What was not measured is a gap.
 void FrameChart::paint_line(QPainter& painter, const QRect& plot, Series series, const QColor& colour) const {
-  std::vector<QLineF> segments;
-  std::optional<QPointF> previous;
+  std::optional<int> previous_y;
   for (const ChartColumn& column : columns_) {
     const std::optional<double> value = column.frame.*series;
     if (!value) {
-      previous.reset();
+      previous_y.reset();
       continue;
     }
-    const QPointF point(plot.x() + (column.left + column.right) / 2.0, y_of(*value, plot));
-    segments.emplace_back(previous.value_or(QPointF(plot.x() + column.left, point.y())), point);
-    previous = point;
+    const int x = plot.x() + column.left;
+    const int y = y_of(*value, plot);
+    painter.fillRect(x, y - 1, column.right - column.left, 2, colour);
+    if (previous_y) painter.fillRect(x, std::min(y, *previous_y), 1, std::abs(y - *previous_y), colour);
+    previous_y = y;
   }
-  painter.setPen(QPen(colour, 1.3));
-  painter.drawLines(segments.data(), static_cast<int>(segments.size()));
 }
 
 void FrameChart::paint_legend(QPainter& painter, const QRect& plot) const {

@@ -21,7 +21,7 @@ class FrameChart : public QWidget {
   using Series = std::optional<double> FrameSample::*;
 
   QRect plot_area() const;
-  double y_of(double milliseconds, const QRect& plot) const;
+  int y_of(double milliseconds, const QRect& plot) const;
   void paint_axes(QPainter& painter, const QRect& plot) const;
   void paint_line(QPainter& painter, const QRect& plot, Series series, const QColor& colour) const;
   void paint_legend(QPainter& painter, const QRect& plot) const;
