@@ -15,6 +15,10 @@ inline void append(std::string& out, std::string_view text) {
   out += text;
 }
 
+inline void append(std::string& out, char letter) {
+  out += letter;
+}
+
 template <std::integral T>
 void append(std::string& out, T number) {
   char digits[24];

@@ -46,13 +46,14 @@ std::optional<ChunkHeader> read_header(std::string_view bytes) {
   return header;
 }
 
-// The offset of the next sound chunk header after the first byte, or the size.
+// The offset of the next file header or sound chunk header after the first byte, or the size.
 size_t find_next_header(std::string_view bytes) {
-  size_t offset = 0;
-  do {
-    offset = bytes.find(kChunkMagic, offset + 1);
-  } while (offset != std::string_view::npos && !read_header(bytes.substr(offset)));
-  return std::min(offset, bytes.size());
+  size_t offset = 1;
+  while (offset < bytes.size() && !bytes.substr(offset).starts_with(kFileMagic) &&
+         !read_header(bytes.substr(offset))) {
+    ++offset;
+  }
+  return offset;
 }
 
 }  // namespace
@@ -79,10 +80,6 @@ void ChunkFrame::finish(ChunkType type, uint64_t stream) {
   std::memcpy(&out_[start_], &header, sizeof header);
 }
 
-bool Chunk::payload_is_intact() const {
-  return sightline::checksum(payload) == checksum;
-}
-
 Result<ChunkIndex> index_chunks(std::string_view file) {
   ChunkIndex index;
   while (!file.empty()) {
@@ -98,19 +95,18 @@ Result<ChunkIndex> index_chunks(std::string_view file) {
       continue;
     }
     const auto header = read_header(file);
-    if (header && header->length <= file.size() - sizeof(ChunkHeader)) {
-      const Chunk chunk{header->type, header->stream, header->payload_checksum,
-                        file.substr(sizeof(ChunkHeader), header->length)};
-      const std::string_view rest = file.substr(sizeof(ChunkHeader) + header->length);
-      // A cut chunk with another file appended has a sound header, but its length runs into that file.
-      if (rest.empty() || rest.starts_with(kChunkMagic) || chunk.payload_is_intact()) {
-        index.chunks.push_back(chunk);
-        file = rest;
+    const bool fits = header && header->length <= file.size() - sizeof(ChunkHeader);
+    // The length is not trusted before the checksum: that of a cut chunk runs into a file appended to it.
+    if (fits) {
+      const std::string_view payload = file.substr(sizeof(ChunkHeader), header->length);
+      if (checksum(payload) == header->payload_checksum) {
+        index.chunks.push_back({header->type, header->stream, payload});
+        file.remove_prefix(sizeof(ChunkHeader) + payload.size());
         continue;
       }
     }
     const size_t next = find_next_header(file);
-    if (next == file.size() && (header || file.size() < sizeof(ChunkHeader))) {
+    if (next == file.size() && !fits && (header || file.size() < sizeof(ChunkHeader))) {
       index.ends_inside_chunk = true;
     } else {
       ++index.damaged_stretches;

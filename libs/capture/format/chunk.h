@@ -31,10 +31,7 @@ class ChunkFrame {
 struct Chunk {
   ChunkType type;
   uint64_t stream;
-  uint32_t checksum;
   std::string_view payload;
-
-  bool payload_is_intact() const;
 };
 
 struct ChunkIndex {
@@ -44,7 +41,7 @@ struct ChunkIndex {
   bool ends_inside_chunk = false;
 };
 
-// Reads the headers alone. After damage it carries on at the next sound header.
+// The chunks whose checksums hold. After damage it carries on at the next sound header.
 Result<ChunkIndex> index_chunks(std::string_view file);
 
 }  // namespace sightline

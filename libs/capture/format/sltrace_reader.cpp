@@ -30,11 +30,10 @@ std::vector<DecodedChunk> decode_chunks(std::span<const Chunk> chunks) {
     const Chunk& chunk = chunks[i];
     DecodedChunk& out = results[i];
     out.chunk = &chunk;
-    out.sound = chunk.payload_is_intact() &&
-                (chunk.type == ChunkType::kMetadata ? meta::decode(chunk.payload, out.metadata)
-                 : chunk.type == ChunkType::kCalls  ? decode_calls(chunk.payload, out.calls)
-                 : chunk.type == ChunkType::kMarks  ? decode_marks(chunk.payload, out.marks)
-                                                    : decode_zones(chunk.payload, out.zones));
+    out.sound = chunk.type == ChunkType::kMetadata ? meta::decode(chunk.payload, out.metadata)
+                : chunk.type == ChunkType::kCalls  ? decode_calls(chunk.payload, out.calls)
+                : chunk.type == ChunkType::kMarks  ? decode_marks(chunk.payload, out.marks)
+                                                   : decode_zones(chunk.payload, out.zones);
   }
   return results;
 }
@@ -98,7 +97,7 @@ Status read_sltrace(std::string_view bytes, TimelineSink& sink, Progress& progre
     return reading_order(a.type) < reading_order(b.type);
   });
 
-  // Workers check and decode a few tasks ahead, while this thread interprets them in order.
+  // Workers decode a few tasks ahead, while this thread interprets them in order.
   const size_t tasks_ahead = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
   std::deque<std::future<std::vector<DecodedChunk>>> tasks;
   std::deque<Stream> streams;

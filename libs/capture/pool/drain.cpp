@@ -15,6 +15,9 @@ namespace {
 // Large enough to keep system calls rare, small enough to free blocks soon.
 constexpr size_t kBytesPerWrite = size_t{128} << 10;
 
+// Far more than one write. A file that grew by this much was added to by someone else.
+constexpr uint64_t kLargestUncommitted = uint64_t{8} << 20;
+
 std::unique_ptr<Encoder> make_encoder(OutputFormat format, uint64_t stream, bool continuing) {
   if (format == OutputFormat::kChromeJson) return make_json_encoder(continuing);
   return std::make_unique<SltraceEncoder>(stream, continuing);
@@ -45,6 +48,19 @@ Drain::Drain(os::File file, const meta::Metadata& functions, uint64_t start_tick
   encoder_->add_metadata(functions);
 }
 
+bool Drain::was_writing(const Pool& pool, const os::File& file) {
+  const PoolHeader& header = pool.header();
+  if (file.identity() != header.file_identity || file.size() < header.file_size ||
+      file.size() - header.file_size > kLargestUncommitted) {
+    return false;
+  }
+  const auto mapping = os::Mapping::read_only(file);
+  if (!mapping) return false;
+  const std::string_view opening = header.opening.load();
+  if (opening.empty()) return mapping->size() == 0;
+  return opening.starts_with(mapping->bytes().substr(0, opening.size()));
+}
+
 Result<Drain> Drain::take_over(const Pool& pool, os::File file) {
   const PoolHeader& header = pool.header();
   Drain drain;
@@ -56,12 +72,19 @@ Result<Drain> Drain::take_over(const Pool& pool, os::File file) {
   if (Status cut = file.truncate(drain.file_size_); !cut) return cut.error();
   drain.file_ = std::move(file);
   drain.encoder_ = make_encoder(header.format, header.stream, drain.file_size_ != 0);
+  // JSON holds differences between totals, so a new encoder must not tell of the old losses again.
+  if (header.format == OutputFormat::kChromeJson) {
+    drain.lost_events_ = drain.losses_before_encoder_ = header.reported_lost_events;
+  }
   for (const std::string_view bytes : {header.functions.load(), header.context.load()}) {
     if (meta::Metadata metadata; meta::decode(bytes, metadata)) drain.encoder_->add_metadata(metadata);
   }
   for (BlockHeader& block : pool.blocks()) {
-    if (block.staged_file_size <= drain.file_size_)
+    if (block.staged_file_size <= drain.file_size_) {
       block.drained = std::max(block.drained.load(), block.staged.load());
+    }
+    // What was cut off must not count as written once the file has grown again.
+    block.staged = 0;
   }
   return drain;
 }
@@ -78,12 +101,14 @@ void Drain::attach(const Pool& pool) {
   }
   PoolHeader& header = pool.header();
   header.lost_events = lost_events_;
+  header.reported_lost_events = lost_events_;
   header.gap_begin = 0;
   header.format = format_;
   header.stream = stream_;
   header.start_ticks = start_ticks_;
   header.file_identity = file_identity_;
   header.file_size = file_size_;
+  header.opening.store(opening_);
   header.functions.store(functions_);
   header.context.store(meta::encode(context_));
   header.output_open = header.path.store(path_) ? 1 : 0;
@@ -197,7 +222,8 @@ void Drain::report_losses() {
   const uint64_t total = header.lost_events;
   if (total == lost_events_) return;
   lost_events_ = total;
-  encoder_->add_metadata({.losses = {{total, header.gap_begin.exchange(0), header.gap_end}}});
+  encoder_->add_metadata(
+      {.losses = {{total - losses_before_encoder_, header.gap_begin.exchange(0), header.gap_end}}});
 }
 
 // A .sltrace keeps its metadata in the file. JSON is made from it and cannot give it back.
@@ -218,6 +244,10 @@ Status Drain::commit(std::span<const Work> work) {
   std::string& bytes = encoder_->pending();
   if (!bytes.empty()) {
     const uint64_t new_size = file_size_ + bytes.size();
+    if (file_size_ == 0) {
+      opening_ = bytes.substr(0, kOpeningSize);
+      pool_->header().opening.store(opening_);
+    }
     bytes += encoder_->trailer();
     Status written = file_->write_at(file_size_, bytes);
     bytes.clear();
@@ -233,6 +263,7 @@ Status Drain::commit(std::span<const Work> work) {
     item.block->staged = item.end;
   }
   pool_->header().file_size = file_size_;
+  pool_->header().reported_lost_events = lost_events_;
   for (const Work& item : work) {
     item.block->drained = item.end;
     if (item.sealed) pool_->release(*item.block);

@@ -23,6 +23,8 @@ class Drain {
 
   // Starts a stream in an empty file. Calls that began before `start_ticks` belong to an earlier capture.
   Drain(os::File file, const meta::Metadata& functions, uint64_t start_ticks, ClockReader read_clock);
+  // Whether the file is the one that was being written from the pool.
+  static bool was_writing(const Pool& pool, const os::File& file);
   // Carries on with the capture of a pool's dead owner.
   static Result<Drain> take_over(const Pool& pool, os::File file);
 
@@ -63,8 +65,10 @@ class Drain {
   uint64_t stream_ = 0;
   uint64_t start_ticks_ = 0;
   uint64_t lost_events_ = 0;
+  uint64_t losses_before_encoder_ = 0;
   ClockReader read_clock_;
   std::unique_ptr<Encoder> encoder_;
+  std::string opening_;
   std::string functions_;
   meta::Metadata context_;
   std::vector<Mark> marks_;

@@ -17,6 +17,8 @@
 namespace sightline {
 
 constexpr size_t kBlockSize = size_t{64} << 10;
+// Enough of a capture to hold its stream's id or its process's.
+constexpr size_t kOpeningSize = 256;
 constexpr std::string_view kPoolSuffix = ".pool";
 
 enum class BlockState : uint32_t { kFree, kClaimed, kFilling, kSealed };
@@ -75,6 +77,8 @@ struct PoolHeader {
   std::atomic<uint64_t> next_sequence;
 
   std::atomic<uint64_t> lost_events;
+  // Those of them that the file tells of.
+  std::atomic<uint64_t> reported_lost_events;
   std::atomic<uint64_t> gap_begin;
   std::atomic<uint64_t> gap_end;
 
@@ -86,6 +90,8 @@ struct PoolHeader {
   uint64_t file_identity;
   std::atomic<uint64_t> file_size;
   StableBytes<4096> path;
+  // The file's first bytes. A new file can get the path and the identity of one that was removed.
+  StableBytes<kOpeningSize> opening;
   // Encoded Metadata: what an encoder has to know to carry on in the middle of a stream.
   StableBytes<size_t{64} << 10> functions;
   StableBytes<size_t{32} << 10> context;

@@ -14,10 +14,7 @@ Status fold_into_capture(const Pool& pool, Recovery& recovery) {
   auto file = os::File::open(path, os::File::Access::kUpdate);
   if (!file) return file.error();
   // Another file has taken the path.
-  if (file->identity() != header.file_identity || file->size() < header.file_size ||
-      file->size() > header.file_size + (uint64_t{8} << 20) || !file->try_lock()) {
-    return {};
-  }
+  if (!file->try_lock() || !Drain::was_writing(pool, *file)) return {};
   auto drain = Drain::take_over(pool, std::move(*file));
   if (!drain) return drain.error();
   if (Status finished = drain->finish({.reason = meta::END_RECOVERED}); !finished) return finished;
