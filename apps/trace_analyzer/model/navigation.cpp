@@ -7,7 +7,7 @@ namespace sightline::analyzer {
 Interval opening_view(const Store& store) {
   const Track* track = store.main_frames();
   if (track == nullptr) return store.bounds();
-  return view_of_frame(store, track->frames.size() / 2, 2);
+  return view_of_frame(store, track->frames.size() / 2, 1);
 }
 
 Interval view_of_frame(const Store& store, size_t index, size_t neighbours) {

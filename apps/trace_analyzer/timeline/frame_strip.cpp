@@ -28,7 +28,7 @@ int64_t full_scale_of(const Document& document, std::span<const Frame> frames) {
   if (!statistics.p95_ms || !statistics.max_ms)
     return round_step(static_cast<double>(frames.back().cpu.duration()));
   const double wanted = std::min(*statistics.max_ms, 3 * *statistics.p95_ms) * 1e6;
-  const int64_t step = round_step(wanted / 10);
+  const int64_t step = 2 * round_step(wanted / 20);
   return (static_cast<int64_t>(wanted) / step + 1) * step;
 }
 

@@ -80,11 +80,18 @@ void paint_row(QPainter& painter, const Scene& scene, const Line& line) {
   TimeWindow window = scene.window;
   window.set_width(qRound(window.width() * scale));
   const Row& row = scene.document->store.row({line.track, line.row});
+  int previous_right = -1;
+  bool dimmed = false;
   for (const SliceBox& box : lay_out_row(row, window)) {
+    // Stripes keep a crowd of slices too thin for gaps from passing for one long slice.
+    dimmed = !dimmed && box.left == previous_right && box.right - box.left < kLeastDetailWidth * scale;
+    previous_right = box.right;
+    painter.setOpacity(dimmed ? 0.6 : 1);
     paint_slice(painter, scene, {line.track, line.row, box.index},
                 QRectF(kNameColumnWidth + box.left / scale, scene.top_of(line) + 1,
                        (box.right - box.left) / scale, scene.layout.line_height() - 2));
   }
+  painter.setOpacity(1);
 }
 
 }  // namespace sightline::analyzer

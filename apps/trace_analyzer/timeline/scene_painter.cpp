@@ -154,6 +154,7 @@ class ScenePainter {
     painter_.setClipRect(ruler.adjusted(kNameColumnWidth, 0, 0, 0));
     const int spacing = painter_.fontMetrics().horizontalAdvance("00000.00000 ms");
     for (const RulerTick& tick : ruler_ticks(scene_.window, spacing)) {
+      if (tick.x < 0) continue;
       const int x = kNameColumnWidth + static_cast<int>(tick.x);
       const int length = tick.label.empty() ? 3 : ruler.height() - 4;
       painter_.fillRect(x, ruler.bottom() - length, 1, length, muted);
