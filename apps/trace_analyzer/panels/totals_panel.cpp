@@ -44,7 +44,10 @@ QTreeWidget* make_table(const QStringList& columns, const std::function<void(siz
   table->setUniformRowHeights(true);
   table->setAlternatingRowColors(true);
   table->header()->setDefaultSectionSize(6 * table->fontMetrics().height());
-  table->setColumnWidth(0, 24 * table->fontMetrics().height());
+  table->header()->setStretchLastSection(false);
+  for (const int column : {0, table->columnCount() - 1}) {
+    table->header()->setSectionResizeMode(column, QHeaderView::Stretch);
+  }
   for (int i = 1; i < columns.size(); ++i)
     table->headerItem()->setTextAlignment(i, Qt::AlignRight | Qt::AlignVCenter);
   const auto on_row = [choose](const QModelIndex& index) { choose(index.row()); };

@@ -1,6 +1,7 @@
 #include "trace_analyzer/timeline/row_painter.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 #include "base/text.h"
 #include "trace_analyzer/model/slice_layout.h"
@@ -34,13 +35,20 @@ void paint_untimed(QPainter& painter, const QRectF& box, const QColor& color) {
   painter.restore();
 }
 
+// "Draw…" tells more than "vkCm…".
+QString shortened(QString name, const QFontMetrics& metrics, int room) {
+  if (metrics.horizontalAdvance(name) <= room) return name;
+  static const QRegularExpression vulkan_prefix("^vk(Cmd|Queue)?(?=[A-Z])");
+  return metrics.elidedText(name.remove(vulkan_prefix), Qt::ElideRight, room);
+}
+
 void paint_caption(QPainter& painter, const QRectF& box, const QString& name, const QString& duration) {
   const QRectF area = box.adjusted(kTextPadding, 0, -kTextPadding, 0);
   const QFontMetrics metrics = painter.fontMetrics();
   const int room = static_cast<int>(area.width());
   const int name_width = metrics.horizontalAdvance(name) + 2 * kTextPadding;
   constexpr int kFlags = Qt::AlignVCenter | Qt::TextSingleLine;
-  painter.drawText(area, kFlags, metrics.elidedText(name, Qt::ElideRight, room));
+  painter.drawText(area, kFlags, shortened(name, metrics, room));
   if (name_width + metrics.horizontalAdvance(duration) > room) return;
   painter.setOpacity(0.75);
   painter.drawText(area.adjusted(name_width, 0, 0, 0), kFlags, duration);

@@ -158,7 +158,11 @@ class ScenePainter {
       const int x = kNameColumnWidth + static_cast<int>(tick.x);
       const int length = tick.label.empty() ? 3 : ruler.height() - 4;
       painter_.fillRect(x, ruler.bottom() - length, 1, length, muted);
-      if (!tick.label.empty()) painter_.drawText(x + 4, ruler.bottom() - 6, ui::to_display(tick.label));
+      const QString label = ui::to_display(tick.label);
+      // Half a number would read as another number.
+      if (x + 4 + painter_.fontMetrics().horizontalAdvance(label) <= ruler.right()) {
+        painter_.drawText(x + 4, ruler.bottom() - 6, label);
+      }
     }
   }
 

@@ -80,7 +80,12 @@ void TimelineView::show_time(Interval time) {
 
 void TimelineView::fit() {
   const Store& store = scene_.document->store;
-  show_time(scene_.measured.value_or(scene_.selected ? store.time(*scene_.selected) : store.bounds()));
+  Interval time = store.bounds();
+  if (const std::optional<SliceRef> slice = scene_.selected) {
+    // Untimed work has no length to fit.
+    time = store.time(store.time(*slice).duration() != 0 ? *slice : store.batch_of(*slice).value_or(*slice));
+  }
+  show_time(scene_.measured.value_or(time));
 }
 
 bool TimelineView::viewportEvent(QEvent* event) {
