@@ -1,0 +1,32 @@
+set(generated ${SIGHTLINE_GENERATED_DIR}/layer)
+set(generator ${PROJECT_SOURCE_DIR}/scripts/generate_layer_hooks.py)
+set(generator_inputs ${VULKAN_REGISTRY} ${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${CMAKE_CURRENT_SOURCE_DIR}/hooks/handlers.h)
+add_custom_command(
+  OUTPUT ${generated}/device_table.h ${generated}/device_hooks.cpp
+  COMMAND Python3::Interpreter ${generator} ${generator_inputs} ${generated}
+  DEPENDS ${generator} ${generator_inputs})
+
+add_library(VkLayer_sightline MODULE
+  ${generated}/device_table.h ${generated}/device_hooks.cpp
+  cpu_clock.cpp device.cpp device_capabilities.cpp entry.cpp instance.cpp object_facts.cpp recorder.cpp settings.cpp
+  gpu/batch_wrapper.cpp gpu/command_buffer.cpp gpu/command_pools.cpp gpu/device_events.cpp gpu/device_timeline.cpp
+  gpu/gpu_clock.cpp gpu/playback.cpp gpu/query_slots.cpp gpu/recording.cpp gpu/result_memory.cpp
+  hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp hooks/surface_hooks.cpp
+  os/x11_keyboard.cpp
+  service/capture_file.cpp service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
+  service/hotkeys.cpp service/live_metrics.cpp service/runtime.cpp service/service.cpp)
+target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(VkLayer_sightline SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${XCB_INCLUDE_DIR})
+target_compile_definitions(VkLayer_sightline PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(VkLayer_sightline PRIVATE sightline_recording sightline_transport)
+
+# A guest in other people's processes: it brings its own C++ runtime, shows none of it, and is never unloaded,
+# because exit and fork handlers point into it.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(VkLayer_sightline PRIVATE
+  -static-libstdc++ -static-libgcc
+  LINKER:--exclude-libs,ALL LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs LINKER:--as-needed)
+set_target_properties(VkLayer_sightline PROPERTIES LINK_DEPENDS ${exports})
+
+math(EXPR SIGHTLINE_POINTER_BITS "${CMAKE_SIZEOF_VOID_P} * 8")
+configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d/VkLayer_sightline.json @ONLY)

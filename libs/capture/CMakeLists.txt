@@ -1,7 +1,7 @@
 # The writing side, which the layer links too: it needs no shared library.
 add_library(sightline_recording STATIC
   format/chunk.cpp format/event_codec.cpp format/sltrace_encoder.cpp
-  pool/drain.cpp pool/pool.cpp
+  pool/drain.cpp pool/pool.cpp pool/recovery.cpp
   timeline/chrome_json_writer.cpp timeline/clock_map.cpp timeline/frame_builder.cpp timeline/gpu_aligner.cpp
   timeline/interpreter.cpp timeline/json_encoder.cpp)
 sightline_add_wire_codec(sightline_recording capture/metadata sightline::meta)
@@ -10,5 +10,5 @@ target_link_libraries(sightline_recording PUBLIC sightline_base)
 
 # The reading side.
 add_library(sightline_capture STATIC
-  export.cpp load.cpp format/sltrace_reader.cpp pool/recovery.cpp store/store.cpp store/store_builder.cpp)
+  export.cpp load.cpp format/sltrace_reader.cpp store/store.cpp store/store_builder.cpp)
 target_link_libraries(sightline_capture PUBLIC sightline_recording)

@@ -35,11 +35,12 @@ OutputFormat format_for_path(std::string_view path) {
   return to_lower(path).ends_with(".json") ? OutputFormat::kChromeJson : OutputFormat::kSltrace;
 }
 
-Drain::Drain(os::File file, const meta::Metadata& functions, uint64_t start_ticks, ClockReader read_clock)
+Drain::Drain(os::File file, std::optional<OutputFormat> format, const meta::Metadata& functions,
+             uint64_t start_ticks, ClockReader read_clock)
     : file_(std::move(file)),
       path_(file_->path()),
       file_identity_(file_->identity()),
-      format_(format_for_path(path_)),
+      format_(format.value_or(format_for_path(path_))),
       stream_(os::random_id()),
       start_ticks_(start_ticks),
       read_clock_(std::move(read_clock)),

@@ -22,7 +22,11 @@ class Drain {
   using ClockReader = std::function<meta::CpuClockSample()>;
 
   // Starts a stream in an empty file. Calls that began before `start_ticks` belong to an earlier capture.
-  Drain(os::File file, const meta::Metadata& functions, uint64_t start_ticks, ClockReader read_clock);
+  Drain(os::File file, const meta::Metadata& functions, uint64_t start_ticks, ClockReader read_clock)
+      : Drain(std::move(file), std::nullopt, functions, start_ticks, std::move(read_clock)) {}
+  // Without a format, the file's ending decides.
+  Drain(os::File file, std::optional<OutputFormat> format, const meta::Metadata& functions,
+        uint64_t start_ticks, ClockReader read_clock);
   // Whether the file is the one that was being written from the pool.
   static bool was_writing(const Pool& pool, const os::File& file);
   // Carries on with the capture of a pool's dead owner.

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "layer/device_capabilities.h"
+#include "layer/device_table.h"
+#include "layer/gpu/command_pools.h"
+#include "layer/gpu/device_timeline.h"
+#include "layer/gpu/query_slots.h"
+#include "layer/hot_state.h"
+#include "layer/object_facts.h"
+
+namespace sightline::layer {
+
+// Members are destroyed last to first: recordings give their slots back before the slots go.
+struct Device {
+  VkDevice handle = VK_NULL_HANDLE;
+  uint32_t id = 0;
+  uint32_t fork_depth = g_hot.fork_depth;
+  Runtime* runtime = nullptr;
+  PFN_vkGetDeviceProcAddr next_get_proc_addr = nullptr;
+  PFN_vkSetDeviceLoaderData set_loader_data = nullptr;
+  DeviceTable next{};
+  DeviceCapabilities capabilities;
+  ObjectFacts objects;
+  QuerySlots slots{*this};
+  CommandPools command_pools{*this};
+  std::unique_ptr<DeviceTimeline> timeline;
+
+  // A forked child has the parent's devices but none of its threads and files, so their calls pass through.
+  bool is_inherited() const { return fork_depth != g_hot.fork_depth.load(std::memory_order_relaxed); }
+};
+
+inline constinit HandleMap<Device, 6> g_devices;
+
+// For a device, a queue or a command buffer.
+inline Device& device_of(const void* handle) {
+  return *g_devices.find(dispatch_key(handle));
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                                             const VkAllocationCallbacks* allocator, VkDevice* handle);
+
+}  // namespace sightline::layer

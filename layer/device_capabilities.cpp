@@ -1,0 +1,158 @@
+#include "layer/device_capabilities.h"
+
+#include <cstring>
+#include <optional>
+
+#include "base/text.h"
+#include "layer/hooks/hook_table.h"
+#include "layer/struct_chain.h"
+
+namespace sightline::layer {
+namespace {
+
+template <class Item, class Query>
+std::vector<Item> enumerate(Query query) {
+  uint32_t count = 0;
+  query(&count, nullptr);
+  std::vector<Item> items(count);
+  if (count != 0) query(&count, items.data());
+  items.resize(count);
+  return items;
+}
+
+size_t size_of(const VkBaseInStructure& item) {
+  if (item.sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO) return sizeof(VkLayerDeviceCreateInfo);
+  return size_of_device_chain_struct(item.sType);
+}
+
+}  // namespace
+
+DevicePlan::DevicePlan(const Instance& instance, VkPhysicalDevice physical,
+                       const VkDeviceCreateInfo& original, bool may_extend)
+    : may_extend_(may_extend && instance.has_properties2),
+      info_(original),
+      supported_(enumerate<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
+        instance.enumerate_device_extensions(physical, nullptr, count, items);
+      })),
+      extensions_(original.ppEnabledExtensionNames,
+                  original.ppEnabledExtensionNames + original.enabledExtensionCount) {
+  describe(instance, physical);
+  plan_families(instance, physical);
+  plan_calibration(instance, physical);
+  info_.enabledExtensionCount = static_cast<uint32_t>(extensions_.size());
+  info_.ppEnabledExtensionNames = extensions_.data();
+}
+
+bool DevicePlan::is_supported(std::string_view extension) const {
+  return std::any_of(supported_.begin(), supported_.end(),
+                     [&](const VkExtensionProperties& item) { return item.extensionName == extension; });
+}
+
+bool DevicePlan::enable(const char* extension, std::string_view command) {
+  if (lists_extension(extensions_, extension)) return true;
+  if (!may_extend_ || !is_supported(extension)) return false;
+  extensions_.push_back(extension);
+  capabilities_.hidden_commands.push_back(command);
+  return true;
+}
+
+void DevicePlan::describe(const Instance& instance, VkPhysicalDevice physical) {
+  VkPhysicalDeviceProperties properties{};
+  instance.get_properties(physical, &properties);
+  instance.get_memory_properties(physical, &capabilities_.memory);
+  capabilities_.name = properties.deviceName;
+  capabilities_.timestamp_period = properties.limits.timestampPeriod;
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  if (instance.get_properties2 != nullptr && is_supported(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
+    VkPhysicalDeviceProperties2 extended{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+    instance.get_properties2(physical, &extended);
+  }
+  capabilities_.driver = driver.driverName[0] != '\0' ? concat(driver.driverName, " ", driver.driverInfo)
+                                                      : concat("driver version ", properties.driverVersion);
+}
+
+void DevicePlan::plan_families(const Instance& instance, VkPhysicalDevice physical) {
+  const auto families =
+      enumerate<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
+        instance.get_queue_families(physical, count, items);
+      });
+  for (const VkQueueFamilyProperties& family : families)
+    capabilities_.families.push_back({family.queueFlags, Timing::kNone});
+  // Each GPU of a group would write the same query.
+  const auto* group = find_in_chain<VkDeviceGroupDeviceCreateInfo>(
+      info_.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+  if ((group != nullptr && group->physicalDeviceCount > 1) || !(capabilities_.timestamp_period > 0)) return;
+
+  std::optional<bool> has_host_reset;
+  for (const VkDeviceQueueCreateInfo& queues :
+       std::span(info_.pQueueCreateInfos, info_.queueCreateInfoCount)) {
+    if (queues.queueFamilyIndex >= families.size()) continue;
+    const VkQueueFamilyProperties& family = families[queues.queueFamilyIndex];
+    Timing& timing = capabilities_.families[queues.queueFamilyIndex].timing;
+    if (family.timestampValidBits == 0) continue;
+    if ((family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0) {
+      timing = Timing::kCopied;
+    } else if ((family.queueFlags & VK_QUEUE_TRANSFER_BIT) != 0) {
+      if (!has_host_reset) has_host_reset = enable_host_reset();
+      if (*has_host_reset) timing = Timing::kHostRead;
+    }
+    if (timing != Timing::kNone)
+      capabilities_.timestamp_bits = std::min(capabilities_.timestamp_bits, family.timestampValidBits);
+  }
+}
+
+void DevicePlan::plan_calibration(const Instance& instance, VkPhysicalDevice physical) {
+  constexpr const char* kExtension = VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME;
+  constexpr const char* kCommand = "vkGetCalibratedTimestampsEXT";
+  if (instance.get_time_domains == nullptr || !is_supported(kExtension)) return;
+  const auto domains = enumerate<VkTimeDomainEXT>(
+      [&](uint32_t* count, VkTimeDomainEXT* items) { instance.get_time_domains(physical, count, items); });
+  if (std::ranges::count(domains, VK_TIME_DOMAIN_DEVICE_EXT) == 0 || !enable(kExtension, kCommand)) return;
+  capabilities_.can_calibrate = true;
+  capabilities_.calibrates_monotonic = std::ranges::count(domains, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT) != 0;
+}
+
+// The feature may stand in only one struct of the chain. If the program has one, ours must replace it.
+bool DevicePlan::enable_host_reset() {
+  using Core = VkPhysicalDeviceVulkan12Features;
+  using Single = VkPhysicalDeviceHostQueryResetFeatures;
+  const auto* core = find_in_chain<Core>(info_.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  const auto* single =
+      find_in_chain<Single>(info_.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES);
+  if ((core != nullptr && core->hostQueryReset != 0) || (single != nullptr && single->hostQueryReset != 0))
+    return true;
+  if (!may_extend_ || !is_supported(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) return false;
+  if (core != nullptr) {
+    auto* copy = static_cast<Core*>(copy_chain_through(core));
+    if (copy != nullptr) copy->hostQueryReset = VK_TRUE;
+    return copy != nullptr;
+  }
+  if (single != nullptr) {
+    auto* copy = static_cast<Single*>(copy_chain_through(single));
+    if (copy == nullptr) return false;
+    copy->hostQueryReset = VK_TRUE;
+  } else {
+    host_reset_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES,
+                   const_cast<void*>(info_.pNext), VK_TRUE};
+    info_.pNext = &host_reset_;
+  }
+  return enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, "vkResetQueryPoolEXT");
+}
+
+// Returns the copy of `last`, or null and changes nothing if a struct of unknown size is in the way.
+void* DevicePlan::copy_chain_through(const void* last) {
+  VkBaseOutStructure head{};
+  VkBaseOutStructure* tail = &head;
+  for (const auto* item = static_cast<const VkBaseInStructure*>(info_.pNext);; item = item->pNext) {
+    const size_t size = size_of(*item);
+    if (size == 0) return nullptr;
+    void* copy = copied_structs_.emplace_back((size + 7) / 8).data();
+    std::memcpy(copy, item, size);
+    tail = tail->pNext = static_cast<VkBaseOutStructure*>(copy);
+    if (item == last) break;
+  }
+  info_.pNext = head.pNext;
+  return tail;
+}
+
+}  // namespace sightline::layer

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <list>
+#include <string>
+#include <vector>
+
+#include "layer/instance.h"
+
+namespace sightline::layer {
+
+// How a queue family's timestamps get reset and read.
+enum class Timing : uint8_t {
+  kNone,
+  // By command buffers of ours around each batch.
+  kCopied,
+  // By the host, on queues that can write timestamps but neither reset nor copy them.
+  kHostRead,
+};
+
+struct QueueFamily {
+  VkQueueFlags flags;
+  Timing timing;
+};
+
+struct DeviceCapabilities {
+  std::string name;
+  std::string driver;
+  std::vector<QueueFamily> families;
+  VkPhysicalDeviceMemoryProperties memory{};
+  double timestamp_period = 1;
+  // The fewest of any timed family, so that all of them wrap together.
+  uint32_t timestamp_bits = 64;
+  bool can_calibrate = false;
+  // The driver can read CLOCK_MONOTONIC in the same moment as its own clock.
+  bool calibrates_monotonic = false;
+  // Of the extensions that only we enabled. The program must not find them.
+  std::vector<std::string_view> hidden_commands;
+};
+
+// The program's VkDeviceCreateInfo plus what timing needs. The program's own structs are never written to.
+class DevicePlan {
+ public:
+  // Without `may_extend`, the plan makes do with what the program enabled.
+  DevicePlan(const Instance& instance, VkPhysicalDevice physical, const VkDeviceCreateInfo& original,
+             bool may_extend);
+  DevicePlan(const DevicePlan&) = delete;
+
+  const VkDeviceCreateInfo& create_info() const { return info_; }
+  const DeviceCapabilities& capabilities() const { return capabilities_; }
+
+ private:
+  bool is_supported(std::string_view extension) const;
+  bool enable(const char* extension, std::string_view command);
+  void describe(const Instance& instance, VkPhysicalDevice physical);
+  void plan_families(const Instance& instance, VkPhysicalDevice physical);
+  void plan_calibration(const Instance& instance, VkPhysicalDevice physical);
+  bool enable_host_reset();
+  void* copy_chain_through(const void* last);
+
+  bool may_extend_;
+  VkDeviceCreateInfo info_;
+  DeviceCapabilities capabilities_;
+  std::vector<VkExtensionProperties> supported_;
+  std::vector<const char*> extensions_;
+  VkPhysicalDeviceHostQueryResetFeatures host_reset_{};
+  std::list<std::vector<uint64_t>> copied_structs_;
+};
+
+}  // namespace sightline::layer

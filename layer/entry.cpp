@@ -1,0 +1,65 @@
+// What the loader sees of the layer.
+#include <cstring>
+
+#include "layer/device.h"
+#include "layer/hooks/hook_table.h"
+#include "layer/hooks/surface_hooks.h"
+#include "layer/instance.h"
+
+namespace sightline::layer {
+namespace {
+
+template <class Pointer>
+PFN_vkVoidFunction erased(Pointer pointer) {
+  return reinterpret_cast<PFN_vkVoidFunction>(pointer);
+}
+
+// Null for a command that this launch has no use for, which then costs the program nothing.
+PFN_vkVoidFunction needed_device_hook(std::string_view name) {
+  const auto hooks = device_hooks();
+  const auto found = std::partition_point(hooks.begin(), hooks.end(),
+                                          [&](const DeviceHook& hook) { return hook.name < name; });
+  if (found == hooks.end() || found->name != name) return nullptr;
+  return found->always_needed || g_hot.times_all_calls ? found->hook : nullptr;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, const char* name) {
+  if (handle == VK_NULL_HANDLE || name == nullptr) return nullptr;
+  if (std::strcmp(name, "vkGetDeviceProcAddr") == 0) return erased(get_device_proc_addr);
+  const Device& device = device_of(handle);
+  const PFN_vkVoidFunction next = device.next_get_proc_addr(handle, name);
+  if (next == nullptr || std::ranges::count(device.capabilities.hidden_commands, name) != 0) return nullptr;
+  const PFN_vkVoidFunction hook = needed_device_hook(name);
+  return hook != nullptr ? hook : next;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle, const char* name) {
+  if (name == nullptr) return nullptr;
+  const std::string_view wanted = name;
+  if (wanted == "vkGetInstanceProcAddr") return erased(get_instance_proc_addr);
+  if (wanted == "vkCreateInstance") return erased(create_instance);
+  if (wanted == "vkCreateDevice") return erased(create_device);
+  if (wanted == "vkGetDeviceProcAddr") return erased(get_device_proc_addr);
+  const Instance* instance = handle != VK_NULL_HANDLE ? g_instances.find(dispatch_key(handle)) : nullptr;
+  const PFN_vkVoidFunction next = instance != nullptr ? instance->next_get_proc_addr(handle, name) : nullptr;
+  if (next == nullptr) return nullptr;
+  if (wanted == "vkDestroyInstance") return erased(destroy_instance);
+  if (const PFN_vkVoidFunction hook = surface_hook(wanted)) return hook;
+  const PFN_vkVoidFunction hook = needed_device_hook(wanted);
+  return hook != nullptr ? hook : next;
+}
+
+}  // namespace
+}  // namespace sightline::layer
+
+extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(
+    VkNegotiateLayerInterface* pVersionStruct) {  // NOLINT(readability-identifier-naming)
+  constexpr uint32_t kInterfaceVersion = 2;
+  if (pVersionStruct->loaderLayerInterfaceVersion < kInterfaceVersion) return VK_ERROR_INITIALIZATION_FAILED;
+  pVersionStruct->loaderLayerInterfaceVersion = kInterfaceVersion;
+  pVersionStruct->pfnGetInstanceProcAddr = sightline::layer::get_instance_proc_addr;
+  pVersionStruct->pfnGetDeviceProcAddr = sightline::layer::get_device_proc_addr;
+  pVersionStruct->pfnGetPhysicalDeviceProcAddr = nullptr;
+  return VK_SUCCESS;
+}

@@ -1,0 +1,286 @@
+#include "layer/gpu/batch_wrapper.h"
+
+#include <atomic>
+
+#include "layer/device.h"
+#include "layer/failure.h"
+
+namespace sightline::layer {
+namespace {
+
+constexpr size_t kKitsPerFence = 16;
+constexpr uint32_t kDoneFlag = 0x600DD0FE;
+constexpr VkPipelineStageFlagBits kBottom = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
+constexpr VkPipelineStageFlags kTransfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+
+constinit WarnOnce g_warn_of_resources;
+
+void add_executions(const Recording& recording, std::vector<Execution>& executions) {
+  executions.push_back({&recording});
+  for (const auto& child : recording.children()) add_executions(*child, executions);
+}
+
+Execution* find_earlier_run(std::span<Execution> earlier, const Execution& execution) {
+  if (!execution.recording->shares_slots_between_runs()) return nullptr;
+  const auto found = std::find_if(earlier.rbegin(), earlier.rend(), [&](const Execution& other) {
+    return other.recording == execution.recording;
+  });
+  return found != earlier.rend() ? &*found : nullptr;
+}
+
+// Visits each stretch of consecutive queries, with the place of its first result.
+template <class Visit>
+void for_each_stretch(std::span<const Execution> executions, Visit visit) {
+  SlotRange stretch;
+  uint32_t first_result = 0;
+  for (const Execution& execution : executions) {
+    if (!execution.timed) continue;
+    uint32_t result = execution.first_result;
+    for (const SlotRange& range : execution.recording->ranges()) {
+      if (range.pool == stretch.pool && range.first == stretch.first + stretch.used &&
+          result == first_result + stretch.used) {
+        stretch.used += range.used;
+      } else {
+        if (stretch.used != 0) visit(stretch, first_result);
+        stretch = range;
+        first_result = result;
+      }
+      result += range.used;
+    }
+  }
+  if (stretch.used != 0) visit(stretch, first_result);
+}
+
+}  // namespace
+
+BatchWrapper::BatchWrapper(Device& device, uint32_t family, Timing timing)
+    : device_(device), family_(family), timing_(timing), result_memory_(device) {}
+
+BatchWrapper::~BatchWrapper() {
+  for (const Fence& fence : pending_fences_)
+    device_.next.vkDestroyFence(device_.handle, fence.handle, nullptr);
+  for (VkFence fence : free_fences_) device_.next.vkDestroyFence(device_.handle, fence, nullptr);
+  device_.next.vkDestroyCommandPool(device_.handle, pool_, nullptr);
+}
+
+std::vector<BatchWrapper::Segment> BatchWrapper::list_executions(std::span<const VkCommandBuffer> buffers,
+                                                                 Batch& batch) {
+  std::vector<Segment> segments{{0, 0}};
+  std::vector<Execution>& executions = batch.executions;
+  for (size_t place = 0; place < buffers.size(); ++place) {
+    const CommandBuffer* state = find_command_buffer(buffers[place]);
+    if (state == nullptr || !state->recording()) continue;
+    const size_t first = executions.size();
+    const Recording& primary = *batch.primaries.emplace_back(state->recording());
+    add_executions(primary, executions);
+    const auto segment_before = [&](size_t end) {
+      return std::span(executions).first(end).subspan(segments.back().first_execution);
+    };
+    const bool repeats =
+        std::any_of(executions.begin() + static_cast<ptrdiff_t>(first), executions.end(),
+                    [&](const Execution& added) { return find_earlier_run(segment_before(first), added); });
+    if (repeats && !primary.facts.resumes) segments.push_back({place, first});
+    // What still repeats is a secondary that the primary itself resets: its last run keeps the results.
+    for (size_t i = first; i < executions.size(); ++i) {
+      if (Execution* earlier = find_earlier_run(segment_before(i), executions[i])) earlier->timed = false;
+    }
+  }
+  return segments;
+}
+
+std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffers, bool may_time,
+                                          Batch& batch) {
+  std::vector<Segment> segments = list_executions(buffers, batch);
+  if (!may_time || timing_ == Timing::kNone) return {};
+  Kit* kit = borrow_kit(segments.size() + 1);
+  if (kit == nullptr) {
+    g_warn_of_resources(
+        "The device has no room for the profiler's command buffers; some GPU times will be missing.");
+    return {};
+  }
+  uint32_t result_count = Batch::kOwnResults;
+  for (Execution& execution : batch.executions) {
+    execution.first_result = result_count;
+    if (execution.timed) result_count += execution.recording->slot_count();
+  }
+  batch.own_slots = kit->own_slots;
+  // Without memory for results, the queries still need their reset.
+  batch.results = result_memory_.take(result_count);
+
+  segments.push_back({buffers.size(), batch.executions.size()});
+  const auto executions_of = [&](size_t segment) {
+    return std::span(batch.executions)
+        .first(segments[segment + 1].first_execution)
+        .subspan(segments[segment].first_execution);
+  };
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  std::vector<Insertion> insertions;
+  insertions.reserve(segments.size());
+  for (size_t i = 0; i < segments.size(); ++i) {
+    VkCommandBuffer buffer = kit->buffers[i];
+    if (device_.next.vkBeginCommandBuffer(buffer, &begin) != VK_SUCCESS) break;
+    if (i == 0) {
+      record_start(buffer, executions_of(0), batch);
+    } else if (i + 1 == segments.size()) {
+      record_end(buffer, executions_of(i - 1), batch);
+    } else {
+      barrier(buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, kTransfer, VK_ACCESS_TRANSFER_WRITE_BIT);
+      copy_results(buffer, executions_of(i - 1), batch);
+      reset_slots(buffer, executions_of(i));
+    }
+    if (device_.next.vkEndCommandBuffer(buffer) != VK_SUCCESS) break;
+    insertions.push_back({segments[i].first_buffer, buffer});
+  }
+  if (insertions.size() != segments.size()) batch.results = {};
+  return insertions;
+}
+
+void BatchWrapper::barrier(VkCommandBuffer buffer, VkPipelineStageFlags from, VkPipelineStageFlags to,
+                           VkAccessFlags access) const {
+  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               access};
+  device_.next.vkCmdPipelineBarrier(buffer, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
+}
+
+void BatchWrapper::reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const {
+  for_each_stretch(executions, [&](const SlotRange& slots, uint32_t /*first_result*/) {
+    if (timing_ == Timing::kCopied)
+      return device_.next.vkCmdResetQueryPool(buffer, slots.pool, slots.first, slots.used);
+    device_.next.vkResetQueryPool(device_.handle, slots.pool, slots.first, slots.used);
+  });
+}
+
+// Without the WAIT bit, which would hang on a slot that a suspended or conflicting execution left unwritten.
+void BatchWrapper::copy_results(VkCommandBuffer buffer, std::span<const Execution> executions,
+                                const Batch& batch) const {
+  if (!batch.results) return;
+  for_each_stretch(executions, [&](const SlotRange& slots, uint32_t first_result) {
+    device_.next.vkCmdCopyQueryPoolResults(buffer, slots.pool, slots.first, slots.used,
+                                           batch.results.buffer(), batch.results.offset_of(first_result),
+                                           sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
+  });
+}
+
+void BatchWrapper::record_start(VkCommandBuffer buffer, std::span<const Execution> first,
+                                const Batch& batch) const {
+  const SlotRange& own = batch.own_slots;
+  if (timing_ == Timing::kCopied) {
+    device_.next.vkCmdResetQueryPool(buffer, own.pool, own.first, 2);
+  } else {
+    device_.next.vkResetQueryPool(device_.handle, own.pool, own.first, 2);
+  }
+  reset_slots(buffer, first);
+  device_.next.vkCmdWriteTimestamp(buffer, kBottom, own.pool, own.first);
+}
+
+void BatchWrapper::record_end(VkCommandBuffer buffer, std::span<const Execution> last,
+                              const Batch& batch) const {
+  const DeviceTable& next = device_.next;
+  const SlotRange& own = batch.own_slots;
+  next.vkCmdWriteTimestamp(buffer, kBottom, own.pool, own.first + 1);
+  if (timing_ != Timing::kCopied || !batch.results) return;
+  // Without this barrier, lavapipe copies before late timestamps are written.
+  barrier(buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, kTransfer, VK_ACCESS_TRANSFER_WRITE_BIT);
+  // Our own two are sure to be written, and last. Waiting for them lets all the others land first.
+  next.vkCmdCopyQueryPoolResults(buffer, own.pool, own.first, 2, batch.results.buffer(),
+                                 batch.results.offset_of(Batch::kBegin), sizeof(uint64_t),
+                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+  copy_results(buffer, last, batch);
+  barrier(buffer, kTransfer, kTransfer | VK_PIPELINE_STAGE_HOST_BIT,
+          VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
+  next.vkCmdFillBuffer(buffer, batch.results.buffer(), batch.results.offset_of(Batch::kDone),
+                       sizeof(uint64_t), kDoneFlag);
+  barrier(buffer, kTransfer, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+}
+
+bool BatchWrapper::has_finished(Batch& batch) const {
+  if (!batch.results) return true;
+  uint64_t* values = batch.results.values();
+  if (timing_ == Timing::kCopied) {
+    return std::atomic_ref(values[Batch::kDone]).load(std::memory_order_acquire) ==
+           (uint64_t{kDoneFlag} << 32 | kDoneFlag);
+  }
+  const auto read = [&](const SlotRange& slots, uint32_t first_result) {
+    return device_.next.vkGetQueryPoolResults(device_.handle, slots.pool, slots.first, slots.used,
+                                              slots.used * sizeof(uint64_t), values + first_result,
+                                              sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
+  };
+  if (read(batch.own_slots, Batch::kBegin) != VK_SUCCESS) return false;
+  for_each_stretch(batch.executions, read);
+  return true;
+}
+
+void BatchWrapper::reclaim_kits() {
+  while (!pending_fences_.empty()) {
+    const Fence fence = pending_fences_.front();
+    if (device_.next.vkGetFenceStatus(device_.handle, fence.handle) != VK_SUCCESS ||
+        device_.next.vkResetFences(device_.handle, 1, &fence.handle) != VK_SUCCESS) {
+      return;
+    }
+    free_.reserve(free_.size() + fence.kits);
+    free_fences_.push_back(fence.handle);
+    pending_fences_.pop_front();
+    for (size_t i = 0; i < fence.kits; ++i) {
+      free_.push_back(std::move(busy_.front()));
+      busy_.pop_front();
+    }
+  }
+}
+
+bool BatchWrapper::add_buffer(Kit& kit) {
+  if (pool_ == VK_NULL_HANDLE) {
+    const VkCommandPoolCreateInfo info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                                       VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family_};
+    VkCommandPool pool = VK_NULL_HANDLE;
+    if (device_.next.vkCreateCommandPool(device_.handle, &info, nullptr, &pool) != VK_SUCCESS) return false;
+    pool_ = pool;
+  }
+  const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
+                                         VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  VkCommandBuffer buffer = VK_NULL_HANDLE;
+  if (device_.next.vkAllocateCommandBuffers(device_.handle, &info, &buffer) != VK_SUCCESS ||
+      device_.set_loader_data(device_.handle, buffer) != VK_SUCCESS) {
+    return false;
+  }
+  kit.buffers.push_back(buffer);
+  return true;
+}
+
+BatchWrapper::Kit* BatchWrapper::borrow_kit(size_t buffer_count) {
+  if (free_.empty()) reclaim_kits();
+  if (free_.empty()) {
+    auto slots = device_.slots.take(2, MemoryBudget::Priority::kEssential);
+    if (!slots) return nullptr;
+    slots->used = 2;
+    free_.push_back({*slots, {}});
+  }
+  while (free_.back().buffers.size() < buffer_count) {
+    if (!add_buffer(free_.back())) return nullptr;
+  }
+  busy_.push_back(std::move(free_.back()));
+  free_.pop_back();
+  ++unfenced_kits_;
+  return &busy_.back();
+}
+
+VkFence BatchWrapper::fence_if_due() {
+  if (unfenced_kits_ < kKitsPerFence) return VK_NULL_HANDLE;
+  VkFence fence = VK_NULL_HANDLE;
+  if (!free_fences_.empty()) {
+    fence = free_fences_.back();
+    free_fences_.pop_back();
+    return fence;
+  }
+  const VkFenceCreateInfo info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  return device_.next.vkCreateFence(device_.handle, &info, nullptr, &fence) == VK_SUCCESS ? fence
+                                                                                          : VK_NULL_HANDLE;
+}
+
+void BatchWrapper::fence_was_submitted(VkFence fence, bool accepted) {
+  if (!accepted) return free_fences_.push_back(fence);
+  pending_fences_.push_back({fence, unfenced_kits_});
+  unfenced_kits_ = 0;
+}
+
+}  // namespace sightline::layer

@@ -1,0 +1,77 @@
+// Surrounds one queue's batches with command buffers of our own, which reset the queries, time the batch and
+// copy the results out. Nothing of this goes into the program's buffers, where it could fall between a
+// suspended pass and its resumption. Callers serialize access.
+//
+// The last copy sets a flag in mapped memory, inside the program's batch. So whichever way the program learns
+// that its work has finished, the results are there, and looking for them never calls the driver.
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "layer/device_capabilities.h"
+#include "layer/gpu/batch.h"
+
+namespace sightline::layer {
+
+// Put `buffer` in front of the program's buffer at `place`.
+struct Insertion {
+  size_t place;
+  VkCommandBuffer buffer;
+};
+
+class BatchWrapper {
+ public:
+  BatchWrapper(Device& device, uint32_t family, Timing timing);
+  ~BatchWrapper();
+
+  // Fills in the batch's executions and results. Empty if the batch stays as it is, and untimed.
+  std::vector<Insertion> wrap(std::span<const VkCommandBuffer> buffers, bool may_time, Batch& batch);
+  // Without waiting. Once true, the batch's results are in place.
+  bool has_finished(Batch& batch) const;
+
+  // Our command buffers can be recorded again only after a fence, so every few submits need one.
+  VkFence fence_if_due();
+  void fence_was_submitted(VkFence fence, bool accepted);
+
+ private:
+  // What one batch borrows.
+  struct Kit {
+    SlotRange own_slots;
+    std::vector<VkCommandBuffer> buffers;
+  };
+  struct Fence {
+    VkFence handle;
+    // It covers this many kits at the front of `busy_`, after those of earlier fences.
+    size_t kits;
+  };
+  // Executions whose slots are all different, so that one reset and one copy serve them.
+  struct Segment {
+    size_t first_buffer;
+    size_t first_execution;
+  };
+
+  static std::vector<Segment> list_executions(std::span<const VkCommandBuffer> buffers, Batch& batch);
+  void reclaim_kits();
+  Kit* borrow_kit(size_t buffer_count);
+  bool add_buffer(Kit& kit);
+  void reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const;
+  void copy_results(VkCommandBuffer buffer, std::span<const Execution> executions, const Batch& batch) const;
+  void record_start(VkCommandBuffer buffer, std::span<const Execution> first, const Batch& batch) const;
+  void record_end(VkCommandBuffer buffer, std::span<const Execution> last, const Batch& batch) const;
+  void barrier(VkCommandBuffer buffer, VkPipelineStageFlags from, VkPipelineStageFlags to,
+               VkAccessFlags access) const;
+
+  Device& device_;
+  uint32_t family_;
+  Timing timing_;
+  ResultMemory result_memory_;
+  VkCommandPool pool_ = VK_NULL_HANDLE;
+  std::vector<Kit> free_;
+  std::deque<Kit> busy_;
+  size_t unfenced_kits_ = 0;
+  std::deque<Fence> pending_fences_;
+  std::vector<VkFence> free_fences_;
+};
+
+}  // namespace sightline::layer

@@ -1,0 +1,120 @@
+// Follows one command buffer while it is recorded, and writes our timestamps into it. Vulkan's rules give
+// it to one thread at a time, so it has no lock.
+//
+// Every timestamp is at the bottom of the pipe. An interval then runs from the end of all earlier work to
+// the end of its own, so intervals nest, and the end of one draw serves as the start of the next.
+#pragma once
+
+#include "layer/device_table.h"
+#include "layer/gpu/recording.h"
+#include "layer/handle_map.h"
+
+namespace sightline::layer {
+
+enum class WorkKind : uint8_t { kDraw, kDispatch, kCopy, kRays, kBuild, kOther };
+
+// The part of a render pass instance that decides where timestamps may go.
+struct Subpass {
+  uint32_t view_mask = 0;
+  bool only_secondaries = false;
+};
+
+struct PassStart {
+  std::string name;
+  VkExtent2D size{};
+  bool resumes = false;
+  bool suspends = false;
+};
+
+class alignas(64) CommandBuffer {
+ public:
+  struct Pool {
+    bool timed = false;
+    bool host_read = false;
+    bool may_suspend_passes = false;
+  };
+
+  CommandBuffer(Device& device, VkCommandBuffer handle, Pool pool, bool secondary);
+
+  const DeviceTable& next() const { return next_; }
+  Device& device() const { return device_; }
+  VkCommandBuffer handle() const { return handle_; }
+  bool is_secondary() const { return secondary_; }
+  // Null if there was no memory for it.
+  const std::shared_ptr<Recording>& recording() const { return recording_; }
+
+  // `inherited` is set for a secondary that continues a render pass.
+  void begin(VkCommandBufferUsageFlags usage, std::optional<Subpass> inherited);
+  void end();
+  void reset() noexcept;
+
+  // False, and nothing done, if the draw has to be listed.
+  bool only_count_draw() {
+    if (lists_commands_) return false;
+    ++draws_;
+    return true;
+  }
+  // If it returns true, end_work must follow the command.
+  bool begin_work(WorkKind kind) noexcept {
+    return kind == WorkKind::kDraw && only_count_draw() ? false : start_work(kind);
+  }
+  void end_work(Function function, const ZoneArguments& arguments) noexcept;
+  // Before any other command that the GPU acts on.
+  void note_action() noexcept;
+  void end_run() noexcept;
+
+  void before_pass(const PassStart& start);
+  void enter_subpass(Subpass subpass);
+  void after_pass();
+  void begin_label(std::string_view text);
+  void end_label();
+  // Before the secondary's vkCmdExecuteCommands.
+  void execute(const CommandBuffer& secondary) noexcept;
+  // Whether execute() may record a command, so that earlier secondaries have to be passed on first.
+  bool writes_before(const CommandBuffer& secondary) const;
+
+  // For render pass objects, whose subpasses differ in their views.
+  VkRenderPass render_pass = VK_NULL_HANDLE;
+  uint32_t subpass_index = 0;
+
+ private:
+  bool start_work(WorkKind kind) noexcept;
+  Slot write_timestamp(MemoryBudget::Priority priority) noexcept;
+  Slot timestamp_here() noexcept;
+  void add_label_action(ActionKind kind, std::string_view text);
+  void leave_gap() noexcept;
+  void close_run() noexcept;
+  void flush_counts() noexcept;
+
+  // The first three are all that a draw touches.
+  const DeviceTable& next_;
+  uint32_t draws_ = 0;
+  bool lists_commands_ = false;
+
+  bool secondary_;
+  Pool pool_;
+  Device& device_;
+  VkCommandBuffer handle_;
+  std::shared_ptr<Recording> recording_;
+  bool timed_ = false;
+  std::optional<Subpass> subpass_;
+  bool pass_will_suspend_ = false;
+  // Between a suspended pass and its resumption no timestamp is legal, and at the start of a buffer we cannot
+  // yet know whether we are there. Labels from `first_waiting_label_` on get theirs when work follows.
+  bool maybe_in_gap_ = false;
+  size_t first_waiting_label_ = 0;
+  std::optional<WorkKind> run_;
+  uint32_t other_commands_ = 0;
+  // A timestamp with no work after it yet.
+  Slot latest_ = kNoSlot;
+  Slot command_start_ = kNoSlot;
+};
+
+inline constinit HandleMap<CommandBuffer, 12> g_command_buffers;
+
+// Null only if there was no memory to follow it.
+inline CommandBuffer* find_command_buffer(VkCommandBuffer handle) {
+  return g_command_buffers.find(handle);
+}
+
+}  // namespace sightline::layer

@@ -1,0 +1,49 @@
+// Where one device's marks and zones go: into the capture's pool, and to the live metrics. Callers serialize
+// access.
+#pragma once
+
+#include <vector>
+
+#include "base/string_map.h"
+#include "capture/pool/pool.h"
+#include "layer/gpu/playback.h"
+
+namespace sightline::layer {
+
+struct LiveEvents {
+  struct PassTotal {
+    uint32_t count = 0;
+    uint64_t gpu_ticks = 0;
+  };
+
+  std::vector<Mark> marks;
+  StringMap<PassTotal> passes;
+  // Marks were dropped after these, because nobody took them in time.
+  bool overflowed = false;
+};
+
+class DeviceEvents final : public ZoneReceiver {
+ public:
+  ~DeviceEvents();
+
+  // `capture` is the one that the mark belongs to, or 0.
+  void add_mark(const Mark& mark, uint32_t capture);
+  // For the zones that follow. Returns whether the capture still takes them.
+  bool select_capture(uint32_t capture);
+  void add_zone(const Zone& zone, std::string_view name) override;
+
+  LiveEvents take_live_events() { return std::exchange(live_, {}); }
+
+ private:
+  bool append(EntryType type, std::string_view fixed, std::string_view text);
+
+  Journal journal_{BlockKind::kDeviceEvents};
+  uint32_t pool_generation_ = 0;
+  // Null unless the selected capture takes events.
+  const Pool* pool_ = nullptr;
+  // Zones cannot be placed in time without their batch's mark.
+  bool batch_mark_lost_ = false;
+  LiveEvents live_;
+};
+
+}  // namespace sightline::layer

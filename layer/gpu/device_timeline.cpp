@@ -1,0 +1,310 @@
+#include "layer/gpu/device_timeline.h"
+
+#include "base/text.h"
+#include "layer/device.h"
+#include "layer/failure.h"
+#include "layer/recorder.h"
+#include "layer/service/runtime.h"
+
+namespace sightline::layer {
+namespace {
+
+constinit std::atomic<uint32_t> g_last_queue_id{0};
+constinit std::atomic<uint64_t> g_last_submission{0};
+
+bool is_shared(const Execution& execution) {
+  return execution.recording->shares_slots_between_runs();
+}
+
+}  // namespace
+
+DeviceTimeline::Queue::Queue(DeviceTimeline& timeline, VkQueue queue, meta::Queue facts, Timing timing)
+    : handle(queue),
+      description(std::move(facts)),
+      wrapper(timeline.device_, description.family, timing),
+      playback(description.id, timeline.clock_, timeline.events_) {}
+
+DeviceTimeline::DeviceTimeline(Device& device)
+    : device_(device),
+      description_{device.id, device.capabilities.name, device.capabilities.driver,
+                   device.capabilities.timestamp_period, now_ticks()},
+      clock_(device.capabilities.timestamp_bits, device.capabilities.timestamp_period),
+      cpu_clock_(sample_cpu_clock()) {}
+
+DeviceTimeline::Queue* DeviceTimeline::find_queue(VkQueue handle) {
+  const auto found = std::find_if(queues_.begin(), queues_.end(),
+                                  [&](const Queue& queue) { return queue.handle == handle; });
+  return found != queues_.end() ? &*found : nullptr;
+}
+
+void DeviceTimeline::add_queue(VkQueue handle, uint32_t family, uint32_t index) {
+  const std::lock_guard lock(mutex_);
+  if (handle == VK_NULL_HANDLE || find_queue(handle) != nullptr) return;
+  const QueueFamily traits = device_.capabilities.families.at(family);
+  const meta::Queue description{++g_last_queue_id, device_.id, family, index, traits.flags};
+  queues_.emplace_back(*this, handle, description, traits.timing);
+  record_metadata({.queues = {description}});
+}
+
+void DeviceTimeline::name_queue(VkQueue handle, std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  Queue* queue = find_queue(handle);
+  if (queue == nullptr || queue->description.name == name) return;
+  queue->description.name = name;
+  record_metadata({.queues = {queue->description}});
+}
+
+void DeviceTimeline::change_queue_label(VkQueue handle, QueueLabelChange change) {
+  const std::lock_guard lock(mutex_);
+  Queue* queue = find_queue(handle);
+  if (queue == nullptr) return;
+  collect_locked();
+  if (!queue->in_flight.empty()) return queue->in_flight.back().later_labels.push_back(std::move(change));
+  events_.select_capture(queue->capture);
+  queue->playback.change_queue_label(change);
+}
+
+void DeviceTimeline::add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
+  const std::lock_guard lock(mutex_);
+  windows_.add_swapchain(swapchain, surface);
+  device_.runtime->frame_gate().note_swapchain();
+}
+
+void DeviceTimeline::remove_swapchain(VkSwapchainKHR swapchain) {
+  const std::lock_guard lock(mutex_);
+  windows_.remove_swapchain(swapchain);
+}
+
+// A recording in flight on two queues writes one set of slots from both. Such batches are timed from outside.
+void DeviceTimeline::mark_conflicts(const Queue& own, Batch& batch) {
+  if (queues_.size() == 1 || std::none_of(batch.executions.begin(), batch.executions.end(), is_shared))
+    return;
+  for (Queue& queue : queues_) {
+    if (&queue == &own) continue;
+    for (Batch& other : queue.in_flight) {
+      for (Execution& theirs : other.executions) {
+        if (!is_shared(theirs)) continue;
+        for (Execution& ours : batch.executions) {
+          if (ours.recording != theirs.recording) continue;
+          ours.timed = theirs.timed = false;
+          batch.coarse = other.coarse = true;
+        }
+      }
+    }
+  }
+}
+
+Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks) const {
+  return {.kind = kind,
+          .flags = windows_.any() ? Mark::kHasSwapchain : uint8_t{0},
+          .device = device_.id,
+          .thread = this_thread_id(),
+          .number = number,
+          .ticks = ticks,
+          .waited = t_thread.waited};
+}
+
+DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<BatchRequest> requests) {
+  const std::lock_guard lock(mutex_);
+  collect_locked();
+  Queue* queue = find_queue(handle);
+  if (queue == nullptr) return {};
+  std::vector<Batch> batches;
+  batches.reserve(requests.size());
+  for (BatchRequest& request : requests) {
+    if (request.buffers.empty()) continue;
+    Batch& batch = batches.emplace_back();
+    request.insertions = queue->wrapper.wrap(request.buffers, !request.is_protected, batch);
+    batch.coarse = request.wrapped_from_outside;
+    mark_conflicts(*queue, batch);
+    if (g_hot.collecting != 0)
+      batch.name = device_.objects.name(VK_OBJECT_TYPE_COMMAND_BUFFER, id_of(request.buffers[0]));
+  }
+
+  // The clock is read after our own work, so that the submit's slice shows the driver's time.
+  Ticket ticket{.submission = ++g_last_submission, .own_fence = queue->wrapper.fence_if_due()};
+  const FrameGate::Passage passage = device_.runtime->frame_gate().pass_submit(device_.id, ++submits_);
+  ticket.ticks = passage.ticks;
+  Mark mark = delimiting_mark(MarkKind::kLastBoundary, submits_, ticket.ticks);
+  if (passage.is_last) {
+    events_.add_mark(mark, passage.capture);
+  } else {
+    ticket.capture = passage.capture;
+  }
+  mark.kind = MarkKind::kSubmit;
+  mark.submission = ticket.submission;
+  mark.batches = static_cast<uint32_t>(batches.size());
+  events_.add_mark(mark, ticket.capture);
+  for (Batch& batch : batches) {
+    batch.submission = ticket.submission;
+    batch.submit_ticks = ticket.ticks;
+    batch.capture = ticket.capture;
+    queue->in_flight.push_back(std::move(batch));
+  }
+  return ticket;
+}
+
+void DeviceTimeline::end_submit(VkQueue handle, const Ticket& ticket, bool submitted, bool fence_submitted) {
+  if (submitted && ticket.own_fence == VK_NULL_HANDLE) return;
+  const std::lock_guard lock(mutex_);
+  Queue& queue = *find_queue(handle);
+  for (Batch& batch : queue.in_flight)
+    batch.failed = batch.failed || (!submitted && batch.submission == ticket.submission);
+  if (ticket.own_fence != VK_NULL_HANDLE)
+    queue.wrapper.fence_was_submitted(ticket.own_fence, fence_submitted);
+}
+
+DeviceTimeline::Ticket DeviceTimeline::begin_present(std::span<const VkSwapchainKHR> swapchains) {
+  const std::lock_guard lock(mutex_);
+  collect_locked();
+  Ticket ticket;
+  for (VkSwapchainKHR swapchain : swapchains) {
+    const auto [window, number] = windows_.count_present(swapchain);
+    const FrameGate::Passage passage = device_.runtime->frame_gate().pass_present(device_.id, window, number);
+    if (ticket.capture == 0) ticket = {passage.ticks, passage.capture};
+    Mark mark = delimiting_mark(MarkKind::kPresent, number, ticket.ticks);
+    mark.subject = window;
+    events_.add_mark(mark, ticket.capture);
+  }
+  return ticket;
+}
+
+void DeviceTimeline::check_result(VkResult result) noexcept {
+  if (result != VK_ERROR_DEVICE_LOST || lost_.exchange(true)) return;
+  guarded([&] {
+    warn(concat("The device ", description_.name,
+                " was lost; work that it had not finished has no GPU times."));
+    collect();
+  });
+}
+
+bool DeviceTimeline::observe_locked() {
+  bool any = false;
+  for (Queue& queue : queues_) {
+    for (; queue.finished < queue.in_flight.size(); ++queue.finished) {
+      Batch& batch = queue.in_flight[queue.finished];
+      if (!batch.failed && !queue.wrapper.has_finished(batch)) break;
+      batch.seen_ticks = now_ticks();
+    }
+    any = any || queue.finished != 0;
+  }
+  return any;
+}
+
+bool DeviceTimeline::observe() {
+  const std::lock_guard lock(mutex_);
+  return observe_locked();
+}
+
+void DeviceTimeline::collect_locked() {
+  if (!observe_locked()) return;
+  for (Queue& queue : queues_) {
+    while (queue.finished != 0) {
+      const Batch batch = std::move(queue.in_flight.front());
+      queue.in_flight.pop_front();
+      --queue.finished;
+      play(queue, batch);
+    }
+  }
+}
+
+void DeviceTimeline::collect() {
+  const std::lock_guard lock(mutex_);
+  collect_locked();
+}
+
+std::optional<BatchTicks> DeviceTimeline::read_ticks(Queue& queue, const Batch& batch) {
+  if (!batch.results || batch.failed) return std::nullopt;
+  const uint64_t raw_begin = batch.results.values()[Batch::kBegin];
+  const uint64_t raw_end = batch.results.values()[Batch::kEnd];
+  const uint64_t length = clock_.distance(raw_begin, raw_end);
+  const double period = description_.ns_per_gpu_tick;
+  // A batch cannot have run for longer than it was in flight; allow for a driver that misstates its period.
+  const double in_flight_ns =
+      static_cast<double>(batch.seen_ticks - batch.submit_ticks) * cpu_clock_.ns_per_tick;
+  if (raw_begin == 0 || raw_end == 0 || static_cast<double>(length) * period > 4 * in_flight_ns + 1e6)
+    return std::nullopt;
+  const uint64_t end = clock_.unwrap(raw_end, to_nanoseconds(batch.seen_ticks, cpu_clock_));
+  // The GPU's clock was reset, as a suspend does, and this capture's times cannot be continued.
+  const bool same_capture = batch.capture != 0 && batch.capture == queue.capture;
+  if (same_capture && end<queue.end_ticks&& static_cast<double>(queue.end_ticks - end) * period> 1e9)
+    return std::nullopt;
+  queue.end_ticks = end;
+  return BatchTicks{end - length, end};
+}
+
+void DeviceTimeline::play(Queue& queue, const Batch& batch) {
+  const std::optional<BatchTicks> ticks = read_ticks(queue, batch);
+  queue.capture = batch.capture;
+  Mark mark{.kind = MarkKind::kBatch,
+            .flags = ticks ? uint8_t{0} : Mark::kUntimed,
+            .device = device_.id,
+            .subject = queue.description.id,
+            .submission = batch.submission,
+            .ticks = batch.submit_ticks,
+            .seen = batch.seen_ticks,
+            .gpu_begin = ticks ? ticks->begin : 0,
+            .gpu_end = ticks ? ticks->end : 0};
+  uint64_t lost_events = 0;
+  for (const Execution& execution : batch.executions) {
+    if (batch.failed) break;
+    mark.draws += execution.recording->facts.draws;
+    mark.dispatches += execution.recording->facts.dispatches;
+    lost_events += execution.recording->facts.lost_events;
+  }
+  events_.add_mark(mark, batch.capture);
+  if (events_.select_capture(batch.capture)) count_lost_events(lost_events);
+  if (!batch.failed) queue.playback.play(batch, ticks);
+  for (const QueueLabelChange& change : batch.later_labels) queue.playback.change_queue_label(change);
+}
+
+bool DeviceTimeline::has_batches_of(uint32_t capture) {
+  const std::lock_guard lock(mutex_);
+  return !lost_ && std::any_of(queues_.begin(), queues_.end(), [&](const Queue& queue) {
+    return std::any_of(queue.in_flight.begin(), queue.in_flight.end(),
+                       [&](const Batch& batch) { return batch.capture == capture; });
+  });
+}
+
+// The program has waited for its own work, but not for our last fence. One that has not waited at all gets a
+// little time, because the objects that its batches use are about to go.
+void DeviceTimeline::finish() {
+  const auto is_busy = [&] {
+    const std::lock_guard lock(mutex_);
+    collect_locked();
+    return std::any_of(queues_.begin(), queues_.end(),
+                       [](const Queue& queue) { return !queue.in_flight.empty(); });
+  };
+  const int64_t deadline = os::monotonic_ns() + 2 * os::kSecond;
+  while (is_busy()) {
+    if (lost_ || os::monotonic_ns() > deadline) return;
+    os::sleep_ns(os::kMillisecond);
+  }
+  record_calibration();
+  if (submits_ != 0) device_.next.vkDeviceWaitIdle(device_.handle);
+}
+
+void DeviceTimeline::describe() {
+  const std::lock_guard lock(mutex_);
+  meta::Metadata metadata{.devices = {description_}};
+  for (const Queue& queue : queues_) metadata.queues.push_back(queue.description);
+  record_metadata(metadata);
+}
+
+void DeviceTimeline::record_calibration() {
+  if (g_hot.collecting == 0 || lost_) return;
+  std::optional<meta::GpuClockSample> sample = calibrate(device_);
+  const meta::CpuClockSample cpu_clock = sample_cpu_clock();
+  const std::lock_guard lock(mutex_);
+  cpu_clock_ = cpu_clock;
+  if (!sample) return;
+  sample->gpu_ticks = clock_.unwrap(sample->gpu_ticks, cpu_clock.monotonic_ns);
+  record_metadata({.gpu_clock = {*sample}});
+}
+
+LiveEvents DeviceTimeline::take_live_events() {
+  const std::lock_guard lock(mutex_);
+  return events_.take_live_events();
+}
+
+}  // namespace sightline::layer

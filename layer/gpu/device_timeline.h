@@ -1,0 +1,97 @@
+// Follows one device's submits and presents, and collects each batch's results once the GPU has finished it.
+//
+// One mutex guards it all. It is never held across a call that can block, and nothing here waits for the GPU
+// while the program runs.
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "layer/gpu/batch_wrapper.h"
+#include "layer/gpu/device_events.h"
+#include "layer/gpu/windows.h"
+
+namespace sightline::layer {
+
+struct BatchRequest {
+  std::span<const VkCommandBuffer> buffers;
+  bool is_protected = false;
+  // Our buffers will go into batches of their own, outside the program's semaphores.
+  bool wrapped_from_outside = false;
+  // The answer.
+  std::vector<Insertion> insertions;
+};
+
+class DeviceTimeline {
+ public:
+  // A submit or present that is on its way to the driver.
+  struct Ticket {
+    uint64_t ticks = 0;
+    uint32_t capture = 0;
+    uint64_t submission = 0;
+    // To be signalled by this submit or one right after it.
+    VkFence own_fence = VK_NULL_HANDLE;
+  };
+
+  explicit DeviceTimeline(Device& device);
+
+  void add_queue(VkQueue handle, uint32_t family, uint32_t index);
+  void name_queue(VkQueue handle, std::string_view name);
+  void change_queue_label(VkQueue handle, QueueLabelChange change);
+  void add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface);
+  void remove_swapchain(VkSwapchainKHR swapchain);
+
+  Ticket begin_submit(VkQueue handle, std::span<BatchRequest> requests);
+  void end_submit(VkQueue handle, const Ticket& ticket, bool submitted, bool fence_submitted);
+  Ticket begin_present(std::span<const VkSwapchainKHR> swapchains);
+  void check_result(VkResult result) noexcept;
+
+  // Notes which batches have finished, and returns whether any waits to be collected.
+  bool observe();
+  void collect();
+  bool has_batches_of(uint32_t capture);
+  // Before the device is destroyed.
+  void finish();
+
+  // Writes the device and its queues into the capture.
+  void describe();
+  void record_calibration();
+  LiveEvents take_live_events();
+
+ private:
+  struct Queue {
+    Queue(DeviceTimeline& timeline, VkQueue queue, meta::Queue facts, Timing timing);
+
+    VkQueue handle;
+    meta::Queue description;
+    BatchWrapper wrapper;
+    Playback playback;
+    std::deque<Batch> in_flight;
+    // The batches at the front that have been seen finished.
+    size_t finished = 0;
+    // Of the last batch played.
+    uint32_t capture = 0;
+    uint64_t end_ticks = 0;
+  };
+
+  Queue* find_queue(VkQueue handle);
+  bool observe_locked();
+  void collect_locked();
+  void play(Queue& queue, const Batch& batch);
+  std::optional<BatchTicks> read_ticks(Queue& queue, const Batch& batch);
+  void mark_conflicts(const Queue& own, Batch& batch);
+  Mark delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks) const;
+
+  Device& device_;
+  meta::Device description_;
+  std::atomic<bool> lost_{false};
+  std::mutex mutex_;
+  TickUnwrapper clock_;
+  meta::CpuClockSample cpu_clock_;
+  DeviceEvents events_;
+  std::list<Queue> queues_;
+  Windows windows_;
+  uint64_t submits_ = 0;
+};
+
+}  // namespace sightline::layer

@@ -1,0 +1,93 @@
+// What one recording of a command buffer holds, as a list that is played against each execution's results.
+// It does not change after vkEndCommandBuffer, and it lives on for as long as a batch or a primary needs it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "capture/records.h"
+#include "layer/gpu/query_slots.h"
+
+namespace sightline::layer {
+
+// Counts a recording's timestamps from 0, across its ranges.
+using Slot = uint32_t;
+constexpr Slot kNoSlot = UINT32_MAX;
+
+enum class ActionKind : uint8_t { kPassBegin, kPassEnd, kLabelBegin, kLabelEnd, kCommand, kCounts, kExecute };
+
+struct Action {
+  // Places in `arguments`, after those of PassArgument.
+  static constexpr size_t kTextStart = 4;
+  static constexpr size_t kTextLength = 5;
+
+  ActionKind kind;
+  uint16_t function = 0;
+  Slot slot = kNoSlot;
+  // kCommand only.
+  Slot end_slot = kNoSlot;
+  // kCounts: the commands since the previous kCounts, by PassArgument.
+  ZoneArguments arguments{};
+};
+
+class Recording {
+ public:
+  explicit Recording(QuerySlots& source) : source_(source) {}
+  Recording(const Recording&) = delete;
+  ~Recording();
+
+  // Keeps the memory for the next recording.
+  void clear() noexcept;
+
+  // Each fails, and counts the loss, once the budget is spent.
+  bool add(const Action& action, std::string_view text = {}) noexcept;
+  bool add_child(const std::shared_ptr<Recording>& child) noexcept;
+  // Reserves `count` consecutive queries and returns where the first is.
+  struct Query {
+    Slot slot;
+    VkQueryPool pool;
+    uint32_t index;
+  };
+  std::optional<Query> take_queries(uint32_t count, MemoryBudget::Priority priority) noexcept;
+
+  void set_slot(size_t action, Slot slot) { actions_[action].slot = slot; }
+  const std::vector<Action>& actions() const { return actions_; }
+  std::string_view text_of(const Action& action) const {
+    return {text_.data() + action.arguments[Action::kTextStart], action.arguments[Action::kTextLength]};
+  }
+  // One for each kExecute, in order.
+  const std::vector<std::shared_ptr<Recording>>& children() const { return children_; }
+  const std::vector<SlotRange>& ranges() const { return ranges_; }
+  uint32_t slot_count() const { return slot_count_; }
+  // It can be pending twice, and both runs then write the same queries.
+  bool shares_slots_between_runs() const { return facts.simultaneous && slot_count_ != 0; }
+
+  struct Facts {
+    bool simultaneous = false;
+    bool has_work = false;
+    // Nothing may be put before a buffer that resumes a pass, or after one that suspends it.
+    bool resumes = false;
+    bool suspends = false;
+    // A pass or label was dropped, so begins and ends may not pair up.
+    bool unbalanced = false;
+    uint32_t draws = 0;
+    uint32_t dispatches = 0;
+    uint32_t lost_events = 0;
+  };
+  Facts facts;
+
+ private:
+  template <class Item>
+  bool make_room(std::vector<Item>& items, size_t more, MemoryBudget::Priority priority) noexcept;
+
+  QuerySlots& source_;
+  std::vector<Action> actions_;
+  std::vector<char> text_;
+  std::vector<std::shared_ptr<Recording>> children_;
+  std::vector<SlotRange> ranges_;
+  uint32_t slot_count_ = 0;
+  size_t budget_taken_ = 0;
+};
+
+}  // namespace sightline::layer

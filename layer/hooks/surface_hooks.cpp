@@ -1,0 +1,60 @@
+#include "layer/hooks/surface_hooks.h"
+
+#include "layer/failure.h"
+#include "layer/instance.h"
+#include "layer/object_facts.h"
+#include "layer/service/runtime.h"
+
+namespace sightline::layer {
+namespace {
+
+// The layout of VkXcbSurfaceCreateInfoKHR and VkXlibSurfaceCreateInfoKHR, without the macros of Xlib's
+// headers.
+template <class Window>
+struct X11SurfaceInfo {
+  VkStructureType type;
+  const void* next;
+  VkFlags flags;
+  void* connection;
+  Window window;
+};
+
+template <class Window, PFN_vkVoidFunction Instance::*next, X11Library library>
+VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11SurfaceInfo<Window>* info,
+                                                  const VkAllocationCallbacks* allocator,
+                                                  VkSurfaceKHR* surface) {
+  const Instance& instance = instance_of(handle);
+  const auto create = reinterpret_cast<decltype(&create_x11_surface<Window, next, library>)>(instance.*next);
+  const VkResult result = create(handle, info, allocator, surface);
+  if (result == VK_SUCCESS && instance.runtime->is_current()) {
+    guarded([&] {
+      instance.runtime->hotkeys().add_window(id_of(*surface), x11_display_name(library, info->connection),
+                                             static_cast<uint32_t>(info->window));
+    });
+  }
+  return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
+                                           const VkAllocationCallbacks* allocator) {
+  const Instance& instance = instance_of(handle);
+  if (instance.runtime->is_current())
+    guarded([&] { instance.runtime->hotkeys().remove_window(id_of(surface)); });
+  instance.destroy_surface(handle, surface, allocator);
+}
+
+}  // namespace
+
+PFN_vkVoidFunction surface_hook(std::string_view name) {
+  if (name == "vkCreateXcbSurfaceKHR") {
+    return reinterpret_cast<PFN_vkVoidFunction>(
+        create_x11_surface<uint32_t, &Instance::create_xcb_surface, X11Library::kXcb>);
+  }
+  if (name == "vkCreateXlibSurfaceKHR") {
+    return reinterpret_cast<PFN_vkVoidFunction>(
+        create_x11_surface<unsigned long, &Instance::create_xlib_surface, X11Library::kXlib>);
+  }
+  return name == "vkDestroySurfaceKHR" ? reinterpret_cast<PFN_vkVoidFunction>(destroy_surface) : nullptr;
+}
+
+}  // namespace sightline::layer

@@ -1,0 +1,70 @@
+// Puts records into the pool. A call costs two clock reads and one store into a block that its thread owns:
+// no lock, allocation or system call.
+#pragma once
+
+#include "capture/pool/pool.h"
+#include "layer/cpu_clock.h"
+#include "layer/device_table.h"
+
+namespace sightline::layer {
+
+struct ThreadState {
+  Call* calls;
+  BlockHeader* block;
+  uint32_t room;
+  uint32_t pool_generation;
+  uint32_t id;
+  // The running total of ticks spent blocked in Vulkan.
+  uint64_t waited;
+};
+
+extern constinit thread_local ThreadState t_thread;
+
+uint32_t this_thread_id();
+
+// The pool must stay until it is replaced here, which may only happen while the program has no instance.
+void use_pool(const Pool* pool);
+const Pool* current_pool();
+void reset_recorder_in_forked_child();
+
+// Counts the call as lost if it returns false.
+bool renew_block(ThreadState& thread, uint64_t ticks) noexcept;
+
+inline void record_call(Function function, uint64_t start, uint64_t end, uint64_t submission = 0) {
+  constexpr uint32_t kCallsPerBlock = kBlockSize / sizeof(Call);
+  ThreadState& thread = t_thread;
+  if (thread.room == 0 || thread.pool_generation != g_hot.pool_generation.load(std::memory_order_relaxed))
+      [[unlikely]] {
+    if (!renew_block(thread, end)) return;
+    thread.room = kCallsPerBlock;
+  }
+  const uint32_t index = kCallsPerBlock - thread.room--;
+  thread.calls[index] = {start, end, static_cast<uint16_t>(function), submission};
+  thread.block->committed.store((index + 1) * sizeof(Call), std::memory_order_release);
+}
+
+// Each does nothing unless a capture is collecting.
+void record_metadata(const meta::Metadata& metadata);
+void count_lost_events(uint64_t count);
+// To the user and into the capture.
+void warn(const std::string& message);
+
+class CallTimer {
+ public:
+  // Timed only when the launch asks for all calls.
+  enum Optional : bool { kOptional };
+
+  explicit CallTimer(Function function) : function_(function), start_(is_recording() ? now_ticks() : 0) {}
+  CallTimer(Function function, Optional /*unused*/)
+      : function_(function), start_(g_hot.times_all_calls && is_recording() ? now_ticks() : 0) {}
+
+  void stop() const {
+    if (start_ != 0) record_call(function_, start_, now_ticks());
+  }
+
+ private:
+  Function function_;
+  uint64_t start_;
+};
+
+}  // namespace sightline::layer

@@ -1,0 +1,303 @@
+#include "layer/service/capture_session.h"
+
+#include <cmath>
+
+#include "base/os/process.h"
+#include "base/os/runtime_directory.h"
+#include "base/text.h"
+#include "capture/pool/recovery.h"
+#include "layer/device.h"
+#include "layer/failure.h"
+#include "layer/hooks/hook_table.h"
+#include "layer/recorder.h"
+#include "layer/service/capture_file.h"
+
+namespace sightline::layer {
+namespace {
+
+constexpr double kDefaultTraceSeconds = 5;
+constexpr double kLongestSeconds = 1e6;
+// At five million calls a second, the default pool lasts twenty times as long.
+constexpr int64_t kDrainInterval = 10 * os::kMillisecond;
+// Blocks that are not full make small chunks, so they wait longer. The pool keeps them safe meanwhile.
+constexpr int64_t kFullDrainInterval = 250 * os::kMillisecond;
+// The GPU may be waiting for something that the program will not do soon.
+constexpr int64_t kLongestFinish = 2 * os::kSecond;
+
+meta::Metadata describe_functions() {
+  meta::Metadata metadata;
+  for (const DeviceHook& hook : device_hooks()) {
+    const auto arguments = split(hook.argument_names, ',');
+    metadata.functions.push_back({static_cast<uint32_t>(metadata.functions.size()),
+                                  std::string(hook.name),
+                                  {arguments.begin(), arguments.end()},
+                                  hook.signed_arguments});
+  }
+  metadata.functions.push_back({static_cast<uint32_t>(Function::vkCreateInstance), "vkCreateInstance"});
+  metadata.functions.push_back({static_cast<uint32_t>(Function::vkCreateDevice), "vkCreateDevice"});
+  return metadata;
+}
+
+}  // namespace
+
+wire::CaptureKind kind_of(Mode mode) {
+  return mode == Mode::kFrame   ? wire::KIND_FRAME
+         : mode == Mode::kTrace ? wire::KIND_TRACE
+                                : wire::KIND_STREAM;
+}
+
+// The launch's limits describe the launch's own kind of capture.
+CaptureSession::Plan CaptureSession::plan_for(Mode mode) const {
+  const Options& options = settings_.options;
+  Plan plan{mode, {}, 0, {}};
+  const bool as_launched = mode == options.mode;
+  if (as_launched && options.frames) {
+    if (*options.frames != 0) plan.frames.count = options.frames;
+  } else if (mode == Mode::kFrame) {
+    plan.frames.count = 1;
+  }
+  if (mode == Mode::kTrace || as_launched) plan.seconds = options.duration_seconds.value_or(0);
+  plan.frames.wants_draws = mode == Mode::kFrame ? !as_launched || options.effective_detail() == Detail::kDraw
+                                                 : options.detail == Detail::kDraw;
+  return plan;
+}
+
+void CaptureSession::start_launch_capture() {
+  const Options& options = settings_.options;
+  if (options.output.empty() && !options.skip_frames) return;
+  Plan plan = plan_for(options.mode);
+  plan.frames.begin = FrameRange::Begin::kAfterSkippedFrames;
+  plan.frames.skipped = options.skip_frames.value_or(0);
+  plan.path = options.output;
+  if (options.output.empty() && plan.mode == Mode::kTrace && plan.seconds == 0 && !options.frames) {
+    plan.seconds = kDefaultTraceSeconds;
+  }
+  (void)begin(plan, true);
+}
+
+Status CaptureSession::start(const wire::StartCapture& request) {
+  if (is_active())
+    return Error{concat("A capture into ", status_.path, " is already running; wait for it or stop it.")};
+  if (request.kind < wire::KIND_LAUNCH_DEFAULT || request.kind > wire::KIND_STREAM) {
+    return Error{
+        "This program's Sightline layer does not know that kind of capture; restart it with a newer one."};
+  }
+  if (!(request.duration_seconds >= 0 && request.duration_seconds <= kLongestSeconds) ||
+      request.frames > UINT32_MAX) {
+    return Error{"The capture's length is out of range."};
+  }
+  if (!request.path.empty() && !request.path.starts_with('/'))
+    return Error{"The capture's path has to be absolute."};
+  constexpr Mode kModes[] = {Mode::kFrame, Mode::kTrace, Mode::kStream};
+  Plan plan =
+      plan_for(request.kind == wire::KIND_LAUNCH_DEFAULT ? settings_.options.mode : kModes[request.kind - 1]);
+  if (request.frames != 0 || request.duration_seconds != 0) {
+    plan.frames.count = request.frames != 0 ? std::optional(request.frames) : std::nullopt;
+    plan.seconds = request.duration_seconds;
+  }
+  if (plan.mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count)
+    plan.seconds = kDefaultTraceSeconds;
+  if (plan.frames.count) plan.frames.begin = FrameRange::Begin::kNextFrame;
+  plan.path = request.path;
+  return begin(plan, false);
+}
+
+Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
+  status_ = {.kind = kind_of(plan.mode), .number = status_.number + 1, .duration_seconds = plan.seconds};
+  is_launch_capture_ = is_launch_capture;
+  skipped_frames_ = plan.frames.skipped;
+  Status opened = open(plan);
+  if (opened) {
+    set_state(gate_.phase() == FrameGate::Phase::kArmed ? wire::STATE_ARMED : wire::STATE_RECORDING);
+  } else {
+    conclude(opened);
+  }
+  return opened;
+}
+
+Status CaptureSession::open(const Plan& plan) {
+  const Result<std::string> path = plan.path.empty() ? new_capture_path(settings_) : plan.path;
+  if (!path) return path.error();
+  const bool vkprof = is_launch_capture_ && settings_.output_is_vkprof;
+  auto file = claim_capture_file(*path, vkprof);
+  if (!file) return file.error();
+  status_.path = file->path();
+  const auto format = vkprof ? std::optional(OutputFormat::kChromeJson) : std::nullopt;
+  drain_.emplace(std::move(*file), format, describe_functions(), now_ticks(), sample_cpu_clock);
+  if (Status attached = attach_pool(); !attached) return attached;
+  if (plan.frames.wants_draws && !g_hot.launched_at_draw_detail) {
+    record_metadata(
+        {.warnings = {"The program was not launched in Frame mode, so command buffers that it recorded "
+                      "before this capture show their passes but not their draws."}});
+  }
+  gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, describe_start(plan));
+  // Now, so that a full disk shows at once and another process sees that the file is taken.
+  return drain_->run(Drain::Scope::kEverything);
+}
+
+Status CaptureSession::attach_pool() {
+  if (!pool_) {
+    const auto directory = os::runtime_directory();
+    // With variables alone no tool may ever run, and the pools of killed runs would pile up in memory.
+    if (directory && settings_.options.launch_token.empty()) recover_abandoned_captures(*directory);
+    auto pool = Pool::create(directory ? *directory : "", (settings_.options.memory_mib << 20) / 2);
+    if (!pool) return pool.error();
+    use_pool(&pool_.emplace(std::move(*pool)));
+  }
+  drain_->attach(*pool_);
+  g_hot.collecting = static_cast<uint32_t>(status_.number);
+  if (!pool_->survives_crash()) {
+    warn("The runtime directory has no room, so a crash would lose the capture's last quarter of a second.");
+  }
+  record_metadata({.cpu_clock = {sample_cpu_clock()}});
+  devices_.for_each([](Device& device) {
+    device.timeline->describe();
+    device.timeline->record_calibration();
+  });
+  return {};
+}
+
+void CaptureSession::release_pool() {
+  if (!pool_) return;
+  use_pool(nullptr);
+  pool_->remove_file();
+  pool_.reset();
+}
+
+meta::Start CaptureSession::describe_start(const Plan& plan) const {
+  constexpr meta::FrameDelimiter kDelimiters[] = {meta::DELIMITER_AUTO, meta::DELIMITER_PRESENT,
+                                                  meta::DELIMITER_SUBMIT};
+  return {.pid = os::process_id(),
+          .program = settings_.program,
+          .command_line = settings_.command_line,
+          .mode = std::string(name_of(plan.mode)),
+          .detail = std::string(name_of(plan.frames.wants_draws ? Detail::kDraw : Detail::kPass)),
+          .delimiter = kDelimiters[static_cast<size_t>(settings_.options.delimiter)],
+          .sightline_version = SIGHTLINE_VERSION};
+}
+
+Status CaptureSession::stop() {
+  if (!is_active()) return Error{"No capture is running."};
+  close_gate();
+  return {};
+}
+
+void CaptureSession::close_gate() {
+  if (gate_.phase() == FrameGate::Phase::kArmed) {
+    warn(skipped_frames_ != 0
+             ? concat("The capture is empty: the program did not reach frame ", skipped_frames_ + 1, ".")
+             : "The capture is empty: the program began no frame while it was waiting for one.");
+  }
+  gate_.shut();
+}
+
+std::optional<int64_t> CaptureSession::work() {
+  if (!is_active()) return std::nullopt;
+  const int64_t now = os::monotonic_ns();
+  int64_t next_call = kDrainInterval;
+  if (gate_.phase() == FrameGate::Phase::kOpen) {
+    set_state(wire::STATE_RECORDING);
+    const int64_t left = gate_.opened_ns() + std::llround(status_.duration_seconds * 1e9) - now;
+    if (status_.duration_seconds != 0 && left <= 0) gate_.shut();
+    if (status_.duration_seconds != 0 && left > 0) next_call = std::min(next_call, left);
+  }
+  if (gate_.phase() == FrameGate::Phase::kShut && status_.state != wire::STATE_FINISHING) {
+    set_state(wire::STATE_FINISHING);
+    finish_deadline_ns_ = now + kLongestFinish;
+  }
+
+  const bool full = now >= next_full_drain_ns_;
+  if (full) next_full_drain_ns_ = now + kFullDrainInterval;
+  bool gpu_busy = false;
+  devices_.for_each([&](Device& device) {
+    device.timeline->collect();
+    if (full) device.timeline->record_calibration();
+    gpu_busy = gpu_busy || device.timeline->has_batches_of(static_cast<uint32_t>(status_.number));
+  });
+  // A program that is always in a present would hold the gate for ever, but only its first one matters.
+  const bool settled =
+      !gpu_busy && (!gate_.is_held() || now > finish_deadline_ns_ - kLongestFinish + kFullDrainInterval);
+  if (status_.state == wire::STATE_FINISHING && (settled || now > finish_deadline_ns_)) {
+    if (gpu_busy)
+      warn("The GPU had not finished the capture's last batches after two seconds; they are left out.");
+    devices_.for_each([](Device& device) { device.timeline->record_calibration(); });
+    conclude(write_out(meta::END_STOPPED));
+  } else if (const Status drained =
+                 drain_->run(full ? Drain::Scope::kEverything : Drain::Scope::kSealedBlocks);
+             !drained) {
+    conclude(drained);
+  }
+  return next_call;
+}
+
+Status CaptureSession::write_out(meta::EndReason reason) {
+  devices_.for_each([](Device& device) { device.timeline->collect(); });
+  return drain_->finish({now_ticks(), reason});
+}
+
+void CaptureSession::conclude(const Status& outcome) {
+  g_hot.collecting = 0;
+  gate_.shut();
+  if (drain_) drain_->detach();
+  drain_.reset();
+  paused_ = false;
+  if (outcome) {
+    announce_saved();
+  } else {
+    status_.error = outcome.error().message;
+    log::error(concat(status_.error, " The capture has ended, and the program goes on."));
+  }
+  set_state(outcome ? wire::STATE_SAVED : wire::STATE_FAILED);
+}
+
+// A launcher tells the user itself.
+void CaptureSession::announce_saved() const {
+  if (settings_.options.launch_token.empty()) log::info(concat("Saved ", status_.path));
+}
+
+void CaptureSession::set_state(wire::CaptureState state) {
+  if (std::exchange(status_.state, state) != state) changes_.push_back(status_);
+}
+
+void CaptureSession::pause() {
+  if (is_active()) {
+    const bool reached_limit = gate_.phase() == FrameGate::Phase::kShut;
+    paused_ = is_launch_capture_ && !reached_limit;
+    if (!paused_) close_gate();
+    const Status written = write_out(reached_limit ? meta::END_STOPPED : meta::END_PROGRAM_DONE);
+    if (paused_ && written) {
+      drain_->detach();
+    } else {
+      conclude(written);
+    }
+  }
+  release_pool();
+}
+
+void CaptureSession::resume() {
+  if (!std::exchange(paused_, false)) return;
+  Status resumed = drain_->reopen();
+  if (resumed) resumed = attach_pool();
+  if (!resumed) conclude(resumed);
+}
+
+void CaptureSession::save_at_exit() {
+  if (paused_ && gate_.phase() == FrameGate::Phase::kArmed) resume();
+  if (paused_) {
+    announce_saved();
+  } else if (is_active()) {
+    const bool reached_limit = gate_.phase() == FrameGate::Phase::kShut;
+    if (gate_.phase() == FrameGate::Phase::kArmed) close_gate();
+    if (const Status written = write_out(reached_limit ? meta::END_STOPPED : meta::END_PROGRAM_DONE);
+        !written) {
+      conclude(written);
+    } else {
+      announce_saved();
+      changes_.push_back(status_);
+      changes_.back().state = wire::STATE_SAVED;
+    }
+  }
+  if (pool_) pool_->remove_file();
+}
+
+}  // namespace sightline::layer

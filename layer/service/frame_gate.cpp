@@ -1,0 +1,89 @@
+#include "layer/service/frame_gate.h"
+
+#include "layer/recorder.h"
+
+namespace sightline::layer {
+namespace {
+
+// Programs record a frame's command buffers this far ahead, and draw detail is decided when they do.
+constexpr uint64_t kRecordingLead = 2;
+
+}  // namespace
+
+void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
+  const std::lock_guard lock(mutex_);
+  capture_ = capture;
+  range_ = range;
+  start_ = std::move(start);
+  series_.reset();
+  first_frame_.reset();
+  const bool by_number = range.begin == FrameRange::Begin::kAfterSkippedFrames;
+  if (by_number) first_frame_ = range.skipped + 1;
+  g_hot.draws_wanted = range.wants_draws && (!by_number || range.skipped <= kRecordingLead);
+  phase_ = Phase::kArmed;
+  counting_ = true;
+  if (range.begin == FrameRange::Begin::kNow || (by_number && range.skipped == 0)) open();
+}
+
+uint64_t FrameGate::open() {
+  const meta::CpuClockSample now = sample_cpu_clock();
+  start_.ticks = now.ticks;
+  start_.monotonic_ns = now.monotonic_ns;
+  start_.unix_time_ns = os::unix_time_ns();
+  record_metadata({.start = start_, .cpu_clock = {now}});
+  opened_ns_ = now.monotonic_ns;
+  g_hot.draws_wanted = range_.wants_draws;
+  g_hot.recording = capture_;
+  phase_ = Phase::kOpen;
+  counting_ = range_.count.has_value();
+  return now.ticks;
+}
+
+void FrameGate::shut_locked() {
+  g_hot.recording = 0;
+  g_hot.draws_wanted = false;
+  counting_ = false;
+  phase_ = Phase::kShut;
+}
+
+void FrameGate::shut() {
+  const std::lock_guard lock(mutex_);
+  // The capture must still say whose it is.
+  if (phase_ == Phase::kArmed) open();
+  shut_locked();
+}
+
+void FrameGate::note_swapchain() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(has_swapchain_, true) || delimiter_ != Delimiter::kAuto) return;
+  series_.reset();
+  if (range_.begin == FrameRange::Begin::kNextFrame) first_frame_.reset();
+}
+
+FrameGate::Passage FrameGate::pass(Series series, uint64_t starting_frame) {
+  const auto unchanged = [] {
+    const uint32_t capture = g_hot.recording;
+    return Passage{now_ticks(), capture, false};
+  };
+  if (!counting_) return unchanged();
+  const std::lock_guard lock(mutex_);
+  const bool by_present =
+      delimiter_ == Delimiter::kPresent || (delimiter_ == Delimiter::kAuto && has_swapchain_);
+  if (!counting_ || (series.second != 0) != by_present || series_.value_or(series) != series)
+    return unchanged();
+  if (!first_frame_) {
+    series_ = series;
+    first_frame_ = starting_frame + (range_.wants_draws ? kRecordingLead : 0);
+  }
+  if (phase_ == Phase::kArmed) {
+    if (starting_frame + kRecordingLead >= *first_frame_) g_hot.draws_wanted = range_.wants_draws;
+    if (starting_frame < *first_frame_) return unchanged();
+    series_ = series;
+    return {open(), capture_, false};
+  }
+  if (starting_frame < *first_frame_ + *range_.count) return unchanged();
+  shut_locked();
+  return {now_ticks(), capture_, true};
+}
+
+}  // namespace sightline::layer

@@ -1,0 +1,108 @@
+#include "layer/service/runtime.h"
+
+#include <cstdlib>
+
+#include "base/os/process.h"
+#include "layer/device.h"
+#include "layer/failure.h"
+#include "layer/recorder.h"
+
+namespace sightline::layer {
+namespace {
+
+constinit std::atomic<Runtime*> g_runtime{nullptr};
+constinit std::mutex g_creation_mutex;
+
+void prepare_process(const Options& options) {
+  start_cpu_clock();
+  g_hot.launched_at_draw_detail = options.effective_detail() == Detail::kDraw;
+  g_hot.times_all_calls = options.calls == TimedCalls::kAll;
+  // Half is the pool's. The last eighth is for the service thread's buffers.
+  g_budget.set_limit((options.memory_mib << 20) / 8 * 3);
+}
+
+}  // namespace
+
+Runtime::Runtime(Settings settings)
+    : settings_(std::move(settings)),
+      gate_(settings_.options.delimiter),
+      session_(settings_, devices_, gate_) {}
+
+Runtime& Runtime::acquire(const char* application_name) {
+  if (const std::lock_guard lock(g_creation_mutex); g_runtime == nullptr) {
+    auto* created = new Runtime(read_settings(application_name));
+    if (g_hot.fork_depth == 0) {
+      prepare_process(created->settings_.options);
+      os::call_in_forked_child(on_fork);
+    }
+    g_runtime = created;
+    std::atexit(on_exit);
+  }
+  Runtime& runtime = *g_runtime;
+  const std::lock_guard lock(runtime.mutex_);
+  if (!runtime.service_) {
+    if (!std::exchange(runtime.started_, true)) {
+      runtime.session_.start_launch_capture();
+    } else if (!runtime.exiting_) {
+      runtime.session_.resume();
+    }
+    runtime.service_.emplace(runtime.settings_, runtime.devices_, runtime.session_);
+  }
+  ++runtime.holders_;
+  return runtime;
+}
+
+void Runtime::release() noexcept {
+  if (!is_current()) return;
+  const std::lock_guard lock(mutex_);
+  if (--holders_ != 0 || stuck_) return;
+  service_.reset();
+  // Adds what the program's own exit handlers did after ours.
+  if (exiting_) guarded([&] { session_.pause(); });
+}
+
+bool Runtime::is_current() const {
+  return this == g_runtime;
+}
+
+void Runtime::add_device(Device& device) {
+  devices_.add(device);
+  device.timeline->describe();
+  device.timeline->record_calibration();
+  service_->wake();
+  // Handlers run last to first, so this one comes before the driver and the layers below tear themselves
+  // down.
+  std::atexit(on_exit);
+}
+
+void Runtime::remove_device(Device& device) {
+  devices_.remove(device);
+  service_->wake();
+}
+
+void Runtime::on_exit() {
+  Runtime* runtime = g_runtime;
+  if (runtime == nullptr) return;
+  const std::unique_lock lock(runtime->mutex_, std::chrono::seconds(2));
+  if (!lock || std::exchange(runtime->exiting_, true)) return;
+  if (runtime->service_) {
+    // The pool stays if this fails, and the next Sightline tool completes the capture from it.
+    runtime->stuck_ = !runtime->service_->finish_for_exit();
+  } else {
+    guarded([&] { runtime->session_.save_at_exit(); });
+  }
+}
+
+// The child has none of our threads and must not touch the parent's files, so it forgets them all.
+void Runtime::on_fork() {
+  g_runtime = nullptr;
+  new (&g_creation_mutex) std::mutex;
+  ++g_hot.fork_depth;
+  g_hot.recording = 0;
+  g_hot.collecting = 0;
+  g_hot.draws_wanted = false;
+  g_hot.metrics_wanted = false;
+  reset_recorder_in_forked_child();
+}
+
+}  // namespace sightline::layer

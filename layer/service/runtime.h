@@ -1,0 +1,46 @@
+// What the layer has once in a process. Made by the first vkCreateInstance and never destroyed; a forked
+// child that creates an instance gets a new one.
+//
+// Locks are taken in this order: the runtime's, the device list's, a device's, the gate's, the recorder's.
+#pragma once
+
+#include <mutex>
+
+#include "layer/service/service.h"
+
+namespace sightline::layer {
+
+class Runtime {
+ public:
+  // Each instance and device holds the runtime until its release().
+  static Runtime& acquire(const char* application_name);
+  void release() noexcept;
+  // False in a forked child, for the parent's.
+  bool is_current() const;
+
+  void add_device(Device& device);
+  void remove_device(Device& device);
+  FrameGate& frame_gate() { return gate_; }
+  // For a holder.
+  Hotkeys& hotkeys() { return service_->hotkeys(); }
+
+ private:
+  explicit Runtime(Settings settings);
+  static void on_exit();
+  static void on_fork();
+
+  const Settings settings_;
+  DeviceList devices_;
+  FrameGate gate_;
+  CaptureSession session_;
+
+  std::timed_mutex mutex_;
+  size_t holders_ = 0;
+  bool started_ = false;
+  bool exiting_ = false;
+  // The service thread did not end at exit, and may still be using the session.
+  bool stuck_ = false;
+  std::optional<Service> service_;
+};
+
+}  // namespace sightline::layer
