@@ -32,8 +32,7 @@ std::string key_hint(const TargetClient& client) {
     const KindWords words = words_for(client.hello().launch_kind());
     return concat("Press ", words.key, " in the program's window to ", words.purpose, ".");
   }
-  if (status.hotkey_note().empty()) return "Capture keys do not work in this program; use the button.";
-  return "Keys do not work: " + status.hotkey_note();
+  return status.hotkey_note();
 }
 
 void describe_recording(const Target& target, CaptureState& state) {
