@@ -1,1 +1,3 @@
 add_subdirectory(harness)
+add_subdirectory(scenarios)
+add_subdirectory(shim)
