@@ -30,10 +30,8 @@ Result<ForegroundOutcome> launch(
 
 std::string empty_capture_warning(const LaunchProfile& profile, const ForegroundOutcome& outcome) {
   if (outcome.vulkan_pids.empty()) return no_vulkan_warning(profile);
-  const uint64_t skipped = profile.options.skip_frames.value_or(0);
-  return concat(os::file_name(profile.program), " used Vulkan, but ",
-                skipped != 0 ? concat("ended within the first ", count_of(skipped, "frame"), "; skip fewer.")
-                             : "the layer wrote nothing; its messages on standard error say why.");
+  return concat(os::file_name(profile.program),
+                " used Vulkan, but the layer wrote nothing; its messages on standard error say why.");
 }
 
 Status save(const CaptureParts& parts, const LaunchProfile& profile, const ForegroundOutcome& outcome) {

@@ -5,4 +5,4 @@ sightline_add_test(cli_tests
   LIBRARIES sightline_launch nlohmann_json::nlohmann_json)
 # Each file needs the same heavy headers.
 set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON)
-add_dependencies(cli_tests sightline)
+add_dependencies(cli_tests sightline VkLayer_sightline)

@@ -94,6 +94,13 @@ TEST_F(RecordCube, EachFrameHasItsRenderPassAfterItsSubmit) {
   }
 }
 
+TEST_F(RecordCube, OpenGlProgramsRunOnZink) {
+  const Outcome outcome =
+      sightline("record -o a.sltrace --api opengl -- glmark2 -s 320x240 -b build:duration=100:nframes=10");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(slices(capture("a.sltrace"), category::kPass), SizeIs(testing::Ge(10)));
+}
+
 TEST_F(RecordCube, ReportAndExportAgreeWithTheCapture) {
   ASSERT_EQ(sightline("record -o a.sltrace -- vkcube --c 30").status, 0);
   const Store store = capture("a.sltrace");
@@ -147,7 +154,7 @@ TEST_F(RecordCube, SkippingEveryFrameIsNotBlamedOnVulkan) {
   ASSERT_EQ(sightline("record -o a.sltrace --skip-frames 50 -- vkcube --c 5").status, 0);
   const Store store = capture("a.sltrace");
   EXPECT_THAT(whole_frames(store), IsEmpty());
-  EXPECT_THAT(store.warnings(), ElementsAre(HasSubstr("first 50 frames")));
+  EXPECT_THAT(store.warnings(), ElementsAre(HasSubstr("did not reach frame 51")));
 }
 
 TEST_F(RecordCube, DurationEndsTheCaptureWhileTheProgramGoesOn) {
