@@ -14,3 +14,9 @@ foreach(stage vert frag)
     DEPENDS ${shader})
   target_sources(overhead-workload PRIVATE triangle.${stage}.h)
 endforeach()
+
+# Keeps the runner working. It judges no speed, but fails if a layer does not load or a capture lacks draws.
+add_test(NAME Benchmark.EverySightlineSetupRuns
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/overhead.py --build-dir ${PROJECT_BINARY_DIR}
+    --setups timestamps,live,trace,draw --rounds 1 --frames 5 --warm-up 1 --draws 10 --threads 2 --flood-seconds 0.001)
+set_tests_properties(Benchmark.EverySightlineSetupRuns PROPERTIES TIMEOUT 180 FAIL_REGULAR_EXPRESSION "n/a for")

@@ -6,14 +6,14 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 # the tests link are build packages.
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache python3 glslang-tools
-  libvulkan-dev libxcb1-dev libxcb-xinput-dev libx11-dev libwayland-dev
+  libvulkan-dev libxcb1-dev libxcb-xinput-dev
   libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev libxxhash-dev
   libprotobuf-dev protobuf-compiler libprotozero-dev
   qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
   libgtest-dev libgmock-dev
 )
 TEST_PACKAGES=(
-  mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox
+  mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils bubblewrap locales
   vulkan-tools ffmpeg weston vkd3d-demos glmark2-x11 libgl1-mesa-dri
 )
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
