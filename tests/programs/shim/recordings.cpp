@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <atomic>
 #include <map>
 
 #include "shim/shim.h"
@@ -15,9 +17,17 @@ struct ResultCopy {
   VkQueryResultFlags flags;
 };
 
+struct Fill {
+  VkBuffer buffer;
+  VkDeviceSize offset;
+  VkDeviceSize size;
+  uint32_t value;
+};
+
 struct Recording {
   std::vector<Step> steps;
   std::vector<ResultCopy> copies;
+  std::vector<Fill> held_fills;
   bool pass_suspends = false;
 };
 
@@ -74,6 +84,21 @@ void copy_results(VkCommandBuffer buffer, VkQueryPool pool, uint32_t first, uint
   NEXT(vkCmdCopyQueryPoolResults)(buffer, pool, first, count, target, offset, stride, flags);
 }
 
+// A fill after copied timestamps may tell another thread to read them, so it waits until they are faked.
+void fill(VkCommandBuffer buffer, VkBuffer target, VkDeviceSize offset, VkDeviceSize size, uint32_t value) {
+  Recording& recording = recording_of(buffer);
+  recording.steps.push_back(Step::kAction);
+  if (clock_is_faked() && !recording.copies.empty()) {
+    return recording.held_fills.push_back({target, offset, size, value});
+  }
+  NEXT(vkCmdFillBuffer)(buffer, target, offset, size, value);
+}
+
+void* address_of(VkBuffer buffer, VkDeviceSize offset) {
+  const Binding& binding = bindings.at(buffer);
+  return mappings.at(binding.memory) + binding.offset + offset;
+}
+
 VkResult bind_memory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
   const std::lock_guard lock(mutex);
   bindings[buffer] = {memory, offset};
@@ -107,9 +132,11 @@ void fake_copied_results(const std::vector<VkCommandBuffer>& buffers) {
   const std::lock_guard lock(mutex);
   for (VkCommandBuffer buffer : buffers) {
     for (const ResultCopy& copy : recordings[buffer].copies) {
-      const Binding& binding = bindings.at(copy.buffer);
-      fake_results(mappings.at(binding.memory) + binding.offset + copy.offset, copy.count, copy.stride,
-                   copy.flags);
+      fake_results(address_of(copy.buffer, copy.offset), copy.count, copy.stride, copy.flags);
+    }
+    std::atomic_thread_fence(std::memory_order_release);
+    for (const Fill& held : recordings[buffer].held_fills) {
+      std::fill_n(static_cast<uint32_t*>(address_of(held.buffer, held.offset)), held.size / 4, held.value);
     }
   }
 }
@@ -136,7 +163,7 @@ std::vector<Hook> recording_hooks() {
           ACTION_HOOK(vkCmdPipelineBarrier),
           ACTION_HOOK(vkCmdPipelineBarrier2),
           ACTION_HOOK(vkCmdSetEvent),
-          ACTION_HOOK(vkCmdFillBuffer),
+          HOOK(vkCmdFillBuffer, fill),
           ACTION_HOOK(vkCmdUpdateBuffer),
           ACTION_HOOK(vkCmdCopyBuffer)};
 }
