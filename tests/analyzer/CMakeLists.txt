@@ -8,4 +8,4 @@ sightline_add_test(analyzer_model_tests
 sightline_add_test(analyzer_window_tests
   SOURCES window_fixture.cpp window_test.cpp
   LIBRARIES analyzer_sample_capture sightline_analyzer_window)
-add_dependencies(analyzer_window_tests sightline-analyzer)
+add_dependencies(analyzer_window_tests sightline-analyzer VkLayer_sightline)

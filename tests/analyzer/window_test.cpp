@@ -149,7 +149,8 @@ TEST_F(AnalyzerWindow, ManyThreadsScrollAndStayClickable) {
   const SliceRef last_thread{static_cast<TrackId>(store().tracks().size() - 1)};
   const int bottom = timeline().height() - 1;
   ASSERT_TRUE(eventually([&] { return scene().rect_of(last_thread).bottom() <= bottom; }));
-  click(timeline(), {centre_of(in_view("vkUpdateDescriptorSets")).x() + 12, centre_of(last_thread).y()});
+  const SliceRef draw{last_thread.track, 0, store().row(last_thread).first_starting_at(view().start)};
+  click(timeline(), centre_of(draw));
   EXPECT_TRUE(eventually([&] { return details().contains("worker 160"); }));
 }
 
@@ -205,6 +206,19 @@ TEST_F(AnalyzerWindow, OpensADroppedFileAndExportsIt) {
   window->export_to(ui::from_path(scratch.file("out.json")));
   ASSERT_TRUE(eventually([&] { return banner("outcome").starts_with("Exported"); }));
   EXPECT_THAT(contents_of(scratch.file("out.json")), HasSubstr("\"Frame 60\""));
+}
+
+TEST_F(AnalyzerWindow, ShowsARealProgramsRenderPassAfterItsSubmit) {
+  const std::string capture = scratch.file("cube.sltrace");
+  const Outcome cube =
+      run({{"vkcube", "--c", "30"}, with(with_layer(environment), {{"SIGHTLINE_OUTPUT", capture}})});
+  ASSERT_EQ(cube.status, 0) << cube;
+  open(contents_of(capture));
+  const SliceRef pass = slices(store(), category::kPass).at(15).ref;
+  timeline().show_time(store().time(pass));
+  click(pass);
+  EXPECT_THAT(details().toStdString(),
+              testing::ContainsRegex("Submitted by\nvkQueueSubmit\nSubmit to start\n[0-9]"));
 }
 
 TEST(AnalyzerProgram, OpensTheFileThatItIsGivenOrSaysThatThereIsNoDisplay) {

@@ -10,6 +10,8 @@ namespace sightline::analyzer {
 namespace {
 
 constexpr int kMargin = 10;
+// Longer values go below their name, at full width.
+constexpr size_t kLongestInColumn = 40;
 
 QTextCharFormat colored(const QColor& color) {
   QTextCharFormat format;
@@ -25,8 +27,7 @@ QTextCharFormat bold(double point_size) {
 }
 
 // Appends a row of one wide cell.
-QTextTableCell add_wide_row(QTextTable& table, const std::string& text, const QTextCharFormat& format,
-                            int space) {
+void add_wide_row(QTextTable& table, const std::string& text, const QTextCharFormat& format, int space) {
   const int row = table.rows() - 1;
   table.appendRows(1);
   table.mergeCells(row, 0, 1, 2);
@@ -35,7 +36,6 @@ QTextTableCell add_wide_row(QTextTable& table, const std::string& text, const QT
   padding.setTopPadding(space);
   cell.setFormat(padding);
   cell.firstCursorPosition().insertText(ui::to_display(text), format);
-  return cell;
 }
 
 }  // namespace
@@ -91,10 +91,6 @@ void DetailsPanel::rebuild() {
 }
 
 void DetailsPanel::add_property(QTextTable& table, const Property& property) {
-  if (property.name.empty()) {
-    add_wide_row(table, property.value, {}, 2);
-    return;
-  }
   QTextCharFormat format;
   if (property.link) {
     format = colored(palette().color(QPalette::Link));
@@ -102,6 +98,10 @@ void DetailsPanel::add_property(QTextTable& table, const Property& property) {
     format.setAnchor(true);
     format.setAnchorHref("#" + QString::number(links_.size()));
     links_.push_back(*property.link);
+  }
+  if (property.name.empty() || property.value.size() > kLongestInColumn) {
+    if (!property.name.empty()) add_wide_row(table, property.name, colored(ui::theme_colors().muted_text), 2);
+    return add_wide_row(table, property.value, format, 2);
   }
   const int row = table.rows() - 1;
   table.appendRows(1);

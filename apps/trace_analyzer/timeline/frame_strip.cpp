@@ -151,11 +151,12 @@ void FrameStrip::paint_bar(QPainter& painter, const Bar& bar) const {
     painter.fillRect(bar.left, plot().bottom() + 1 - height, width, height, ui::color_of(work));
   };
   painter.setOpacity(frame.counts_in_statistics() ? 1 : 0.35);
-  fill(std::max(1, height_of(frame.cpu.duration())), bar.is_hitch ? ui::Work::kProblem : ui::Work::kFrame);
-  // One pixel short at most, so that GPU time never hides the frame's own height.
-  if (frame.gpu_busy) {
-    fill(std::clamp(height_of(frame.cpu.duration()) - 1, 0, height_of(*frame.gpu_busy)), ui::Work::kGpu);
-  }
+  const int frame_height = std::max(1, height_of(frame.cpu.duration()));
+  const int gpu_height = frame.gpu_busy ? height_of(*frame.gpu_busy) : 0;
+  // A frame's GPU work can outlast it. Whichever is shorter goes in front.
+  if (gpu_height >= frame_height) fill(gpu_height, ui::Work::kGpu);
+  fill(frame_height, bar.is_hitch ? ui::Work::kProblem : ui::Work::kFrame);
+  if (gpu_height < frame_height) fill(gpu_height, ui::Work::kGpu);
   painter.setOpacity(1);
   if (!bar.is_hitch) return;
   const double centre = bar.left + width / 2.0;

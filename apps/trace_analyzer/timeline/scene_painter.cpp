@@ -116,7 +116,7 @@ class ScenePainter {
   void paint_outline(SliceRef slice, int thickness) {
     if (scene_.layout.line_of(slice).collapsed) return;
     painter_.setPen(QPen(palette_.text(), thickness, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    painter_.drawRect(scene_.rect_of(slice).adjusted(-1, -1 + thickness / 2, 0, 0));
+    painter_.drawRect(scene_.rect_of(slice).adjusted(-1, thickness > 1 ? 0 : -1, 0, 0));
   }
 
   void paint_selection(SliceRef selected) {
