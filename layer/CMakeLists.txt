@@ -18,6 +18,10 @@ add_library(VkLayer_sightline MODULE
 target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(VkLayer_sightline SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${XCB_INCLUDE_DIR})
 target_compile_definitions(VkLayer_sightline PRIVATE VK_NO_PROTOTYPES)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Prefetch for writing, which every x86-64 processor that runs Vulkan accepts.
+  target_compile_options(VkLayer_sightline PRIVATE -mprfchw)
+endif()
 target_link_libraries(VkLayer_sightline PRIVATE sightline_recording sightline_transport)
 
 # A guest in other people's processes: it brings its own C++ runtime, shows none of it, and is never unloaded,

@@ -39,6 +39,8 @@ inline void record_call(Function function, uint64_t start, uint64_t end, uint64_
     thread.room = kCallsPerBlock;
   }
   const uint32_t index = kCallsPerBlock - thread.room--;
+  // The writer's core read these lines last. Without this, each third call waits to get one back.
+  __builtin_prefetch(thread.calls + index + 16, 1);
   thread.calls[index] = {start, end, static_cast<uint16_t>(function), submission};
   thread.block->committed.store((index + 1) * sizeof(Call), std::memory_order_release);
 }

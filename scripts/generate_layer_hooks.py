@@ -161,9 +161,11 @@ class Hook:
         body = indent.join(self.body())
         if self.command.work_kind != "kDraw":
             return f"{signature} {{\n  {body}\n}}"
-        # Draws are most of all calls. Apart from the rest, their usual path needs no stack frame.
+        # Draws are most of all calls. Apart from the rest, their usual path needs no stack frame; and in a
+        # file of this size, the compiler inlines only where it is told to.
         return (
-            f"[[gnu::noinline]] void measured_{name}({self.declarations}) {{\n  {body}\n}}\n{signature} {{\n"
+            f"[[gnu::noinline, gnu::flatten]] void measured_{name}({self.declarations}) {{\n  {body}\n}}\n"
+            f"[[gnu::flatten]] {signature} {{\n"
             f"  CommandBuffer* const state = find_command_buffer({self.first.name});\n"
             f"  if (!state || is_recording() || !state->only_count_draw()) return measured_{name}({self.names});\n"
             f"  return state->next().{name}({self.names});\n}}"

@@ -28,27 +28,41 @@ Execution* find_earlier_run(std::span<Execution> earlier, const Execution& execu
   return found != earlier.rend() ? &*found : nullptr;
 }
 
-// Visits each stretch of consecutive queries, with the place of its first result.
+// Consecutive queries whose results are consecutive too.
+struct Stretch {
+  SlotRange slots;
+  uint32_t first_result = 0;
+  uint32_t values_per_slot = 1;
+
+  VkDeviceSize stride() const { return values_per_slot * sizeof(uint64_t); }
+  VkQueryResultFlags flags() const {
+    return VK_QUERY_RESULT_64_BIT | (values_per_slot == 2 ? VK_QUERY_RESULT_WITH_AVAILABILITY_BIT : 0);
+  }
+  uint32_t end_result() const { return first_result + slots.used * values_per_slot; }
+  bool is_continued_by(const Stretch& next) const {
+    return next.slots.pool == slots.pool && next.slots.first == slots.first + slots.used &&
+           next.first_result == end_result() && next.values_per_slot == values_per_slot;
+  }
+};
+
 template <class Visit>
 void for_each_stretch(std::span<const Execution> executions, Visit visit) {
-  SlotRange stretch;
-  uint32_t first_result = 0;
+  Stretch stretch;
   for (const Execution& execution : executions) {
     if (!execution.timed) continue;
     uint32_t result = execution.first_result;
     for (const SlotRange& range : execution.recording->ranges()) {
-      if (range.pool == stretch.pool && range.first == stretch.first + stretch.used &&
-          result == first_result + stretch.used) {
-        stretch.used += range.used;
-      } else {
-        if (stretch.used != 0) visit(stretch, first_result);
-        stretch = range;
-        first_result = result;
+      const Stretch next{range, result, execution.recording->values_per_slot()};
+      result = next.end_result();
+      if (stretch.is_continued_by(next)) {
+        stretch.slots.used += range.used;
+        continue;
       }
-      result += range.used;
+      if (stretch.slots.used != 0) visit(stretch);
+      stretch = next;
     }
   }
-  if (stretch.used != 0) visit(stretch, first_result);
+  if (stretch.slots.used != 0) visit(stretch);
 }
 
 }  // namespace
@@ -101,7 +115,8 @@ std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffe
   uint32_t result_count = Batch::kOwnResults;
   for (Execution& execution : batch.executions) {
     execution.first_result = result_count;
-    if (execution.timed) result_count += execution.recording->slot_count();
+    if (execution.timed)
+      result_count += execution.recording->slot_count() * execution.recording->values_per_slot();
   }
   batch.own_slots = kit->own_slots;
   // Without memory for results, the queries still need their reset.
@@ -144,7 +159,8 @@ void BatchWrapper::barrier(VkCommandBuffer buffer, VkPipelineStageFlags from, Vk
 }
 
 void BatchWrapper::reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const {
-  for_each_stretch(executions, [&](const SlotRange& slots, uint32_t /*first_result*/) {
+  for_each_stretch(executions, [&](const Stretch& stretch) {
+    const SlotRange& slots = stretch.slots;
     if (timing_ == Timing::kCopied)
       return device_.next.vkCmdResetQueryPool(buffer, slots.pool, slots.first, slots.used);
     device_.next.vkResetQueryPool(device_.handle, slots.pool, slots.first, slots.used);
@@ -155,10 +171,11 @@ void BatchWrapper::reset_slots(VkCommandBuffer buffer, std::span<const Execution
 void BatchWrapper::copy_results(VkCommandBuffer buffer, std::span<const Execution> executions,
                                 const Batch& batch) const {
   if (!batch.results) return;
-  for_each_stretch(executions, [&](const SlotRange& slots, uint32_t first_result) {
-    device_.next.vkCmdCopyQueryPoolResults(buffer, slots.pool, slots.first, slots.used,
-                                           batch.results.buffer(), batch.results.offset_of(first_result),
-                                           sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
+  for_each_stretch(executions, [&](const Stretch& stretch) {
+    const SlotRange& slots = stretch.slots;
+    device_.next.vkCmdCopyQueryPoolResults(
+        buffer, slots.pool, slots.first, slots.used, batch.results.buffer(),
+        batch.results.offset_of(stretch.first_result), stretch.stride(), stretch.flags());
   });
 }
 
@@ -201,12 +218,13 @@ bool BatchWrapper::has_finished(Batch& batch) const {
     return std::atomic_ref(values[Batch::kDone]).load(std::memory_order_acquire) ==
            (uint64_t{kDoneFlag} << 32 | kDoneFlag);
   }
-  const auto read = [&](const SlotRange& slots, uint32_t first_result) {
+  const auto read = [&](const Stretch& stretch) {
+    const SlotRange& slots = stretch.slots;
     return device_.next.vkGetQueryPoolResults(device_.handle, slots.pool, slots.first, slots.used,
-                                              slots.used * sizeof(uint64_t), values + first_result,
-                                              sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
+                                              slots.used * stretch.stride(), values + stretch.first_result,
+                                              stretch.stride(), stretch.flags());
   };
-  if (read(batch.own_slots, Batch::kBegin) != VK_SUCCESS) return false;
+  if (read({batch.own_slots, Batch::kBegin}) != VK_SUCCESS) return false;
   for_each_stretch(batch.executions, read);
   return true;
 }

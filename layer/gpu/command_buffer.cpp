@@ -19,6 +19,12 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, Pool pool, 
     : next_(device.next), secondary_(secondary), pool_(pool), device_(device), handle_(handle) {}
 
 void CommandBuffer::reset() noexcept {
+  // A large batch is collected only after the next submit. Two recordings that take turns keep their memory.
+  if (recording_.use_count() > 1) {
+    std::swap(recording_, spare_);
+  } else if (recording_ && !recording_->actions().empty()) {
+    spare_.reset();
+  }
   if (recording_.use_count() == 1) {
     // Orders our writes after the reads of the thread that dropped the last other reference.
     std::atomic_thread_fence(std::memory_order_acquire);
@@ -127,9 +133,9 @@ bool CommandBuffer::start_work(WorkKind kind) noexcept {
   return lists_commands_;
 }
 
-void CommandBuffer::end_work(Function function, const ZoneArguments& arguments) noexcept {
+[[gnu::flatten]] void CommandBuffer::end_work(Function function, const ZoneArguments& arguments) noexcept {
   latest_ = write_timestamp(Priority::kDetail);
-  recording_->add(
+  recording_->add_command(
       {ActionKind::kCommand, static_cast<uint16_t>(function), command_start_, latest_, arguments});
 }
 

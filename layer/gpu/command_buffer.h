@@ -56,7 +56,13 @@ class alignas(64) CommandBuffer {
   }
   // If it returns true, end_work must follow the command.
   bool begin_work(WorkKind kind) noexcept {
-    return kind == WorkKind::kDraw && only_count_draw() ? false : start_work(kind);
+    if (kind != WorkKind::kDraw) return start_work(kind);
+    if (only_count_draw()) return false;
+    if (!subpass_ || latest_ == kNoSlot) return start_work(kind);
+    // The usual case: it begins where the previous draw ended.
+    ++draws_;
+    command_start_ = latest_;
+    return true;
   }
   void end_work(Function function, const ZoneArguments& arguments) noexcept;
   // Before any other command that the GPU acts on.
@@ -96,6 +102,7 @@ class alignas(64) CommandBuffer {
   Device& device_;
   VkCommandBuffer handle_;
   std::shared_ptr<Recording> recording_;
+  std::shared_ptr<Recording> spare_;
   bool timed_ = false;
   std::optional<Subpass> subpass_;
   bool pass_will_suspend_ = false;

@@ -16,6 +16,13 @@ bool is_shared(const Execution& execution) {
   return execution.recording->shares_slots_between_runs();
 }
 
+bool is_quick_to_play(const Batch& batch) {
+  constexpr size_t kMostActions = 1000;
+  size_t actions = 0;
+  for (const Execution& execution : batch.executions) actions += execution.recording->actions().size();
+  return actions <= kMostActions;
+}
+
 }  // namespace
 
 DeviceTimeline::Queue::Queue(DeviceTimeline& timeline, VkQueue queue, meta::Queue facts, Timing timing)
@@ -82,6 +89,7 @@ void DeviceTimeline::mark_conflicts(const Queue& own, Batch& batch) {
   for (Queue& queue : queues_) {
     if (&queue == &own) continue;
     for (Batch& other : queue.in_flight) {
+      if (other.seen_ticks != 0) continue;
       for (Execution& theirs : other.executions) {
         if (!is_shared(theirs)) continue;
         for (Execution& ours : batch.executions) {
@@ -106,7 +114,7 @@ Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ti
 
 DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<BatchRequest> requests) {
   const std::lock_guard lock(mutex_);
-  collect_locked();
+  collect_locked(Effort::kQuick);
   Queue* queue = find_queue(handle);
   if (queue == nullptr) return {};
   std::vector<Batch> batches;
@@ -145,13 +153,14 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
 }
 
 void DeviceTimeline::end_submit(VkQueue handle, const Ticket& ticket, bool submitted, bool fence_submitted) {
-  if (submitted && ticket.own_fence == VK_NULL_HANDLE) return;
   const std::lock_guard lock(mutex_);
   Queue& queue = *find_queue(handle);
-  for (Batch& batch : queue.in_flight)
-    batch.failed = batch.failed || (!submitted && batch.submission == ticket.submission);
+  for (auto batch = queue.in_flight.rbegin(); !submitted && batch != queue.in_flight.rend(); ++batch) {
+    if (batch->submission == ticket.submission) batch->failed = true;
+  }
   if (ticket.own_fence != VK_NULL_HANDLE)
     queue.wrapper.fence_was_submitted(ticket.own_fence, fence_submitted);
+  collect_locked();
 }
 
 DeviceTimeline::Ticket DeviceTimeline::begin_present(std::span<const VkSwapchainKHR> swapchains) {
@@ -196,10 +205,10 @@ bool DeviceTimeline::observe() {
   return observe_locked();
 }
 
-void DeviceTimeline::collect_locked() {
+void DeviceTimeline::collect_locked(Effort effort) {
   if (!observe_locked()) return;
   for (Queue& queue : queues_) {
-    while (queue.finished != 0) {
+    while (queue.finished != 0 && (effort == Effort::kAll || is_quick_to_play(queue.in_flight.front()))) {
       const Batch batch = std::move(queue.in_flight.front());
       queue.in_flight.pop_front();
       --queue.finished;
@@ -208,9 +217,9 @@ void DeviceTimeline::collect_locked() {
   }
 }
 
-void DeviceTimeline::collect() {
+void DeviceTimeline::collect(Effort effort) {
   const std::lock_guard lock(mutex_);
-  collect_locked();
+  collect_locked(effort);
 }
 
 std::optional<BatchTicks> DeviceTimeline::read_ticks(Queue& queue, const Batch& batch) {

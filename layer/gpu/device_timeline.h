@@ -48,7 +48,10 @@ class DeviceTimeline {
 
   // Notes which batches have finished, and returns whether any waits to be collected.
   bool observe();
-  void collect();
+  // The GPU may be idle while the program is between a wait and its next submit. With kQuick, batches that
+  // take long to play are left until that submit has given the GPU work again.
+  enum class Effort : bool { kQuick, kAll };
+  void collect(Effort effort = Effort::kAll);
   bool has_batches_of(uint32_t capture);
   // Before the device is destroyed.
   void finish();
@@ -76,7 +79,7 @@ class DeviceTimeline {
 
   Queue* find_queue(VkQueue handle);
   bool observe_locked();
-  void collect_locked();
+  void collect_locked(Effort effort = Effort::kAll);
   void play(Queue& queue, const Batch& batch);
   std::optional<BatchTicks> read_ticks(Queue& queue, const Batch& batch);
   void mark_conflicts(const Queue& own, Batch& batch);

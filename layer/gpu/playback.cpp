@@ -63,7 +63,7 @@ void Playback::skip_next_execution() {
 std::optional<Playback::Point> Playback::read(const Execution& execution, Slot slot) {
   if (slot == kNoSlot || !execution.timed || !ticks_) return std::nullopt;
   const uint64_t* values = batch_->results.values();
-  const uint64_t raw = values[execution.first_result + slot];
+  const uint64_t raw = values[execution.first_result + slot * execution.recording->values_per_slot()];
   const uint64_t offset = clock_.distance(values[Batch::kBegin], raw);
   if (raw == 0 || offset > ticks_->end - ticks_->begin) return std::nullopt;
   // A driver may write two timestamps slightly out of order; zones must still nest.

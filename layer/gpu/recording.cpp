@@ -40,8 +40,6 @@ bool Recording::make_room(std::vector<Item>& items, size_t more, Priority priori
 }
 
 bool Recording::add(const Action& action, std::string_view text) noexcept {
-  // Commands leave some room, so that a pass can end even where the list cannot grow.
-  constexpr size_t kKeptForStructure = 256;
   const bool is_command = action.kind == ActionKind::kCommand;
   const Priority priority = is_command ? Priority::kDetail : Priority::kStructure;
   const size_t wanted = is_command && actions_.size() > kKeptForStructure ? kKeptForStructure : 1;
@@ -68,21 +66,15 @@ bool Recording::add_child(const std::shared_ptr<Recording>& child) noexcept {
   return true;
 }
 
-std::optional<Recording::Query> Recording::take_queries(uint32_t count, Priority priority) noexcept {
-  if (ranges_.empty() || ranges_.back().used + count > ranges_.back().capacity) [[unlikely]] {
-    constexpr uint32_t kFirstRange = 32;
-    std::optional<SlotRange> range;
-    if (make_room(ranges_, 1, priority)) {
-      guarded([&] { range = source_.take(ranges_.size() < 2 ? kFirstRange : UINT32_MAX, priority); });
-    }
-    if (!range) return std::nullopt;
-    ranges_.push_back(*range);
+bool Recording::add_range(Priority priority) noexcept {
+  // Most recordings need a few timestamps; one that needs more will need many.
+  constexpr uint32_t kFirstRange = 32;
+  std::optional<SlotRange> range;
+  if (make_room(ranges_, 1, priority)) {
+    guarded([&] { range = source_.take(ranges_.size() < 2 ? kFirstRange : UINT32_MAX, priority); });
   }
-  SlotRange& range = ranges_.back();
-  const Query query{slot_count_, range.pool, range.first + range.used};
-  range.used += count;
-  slot_count_ += count;
-  return query;
+  if (range) ranges_.push_back(*range);
+  return range.has_value();
 }
 
 }  // namespace sightline::layer

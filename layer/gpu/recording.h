@@ -42,6 +42,13 @@ class Recording {
 
   // Each fails, and counts the loss, once the budget is spent.
   bool add(const Action& action, std::string_view text = {}) noexcept;
+  void add_command(const Action& command) noexcept {
+    if (actions_.size() + kKeptForStructure <= actions_.capacity() && !facts.unbalanced) [[likely]] {
+      actions_.push_back(command);
+    } else {
+      add(command);
+    }
+  }
   bool add_child(const std::shared_ptr<Recording>& child) noexcept;
   // Reserves `count` consecutive queries and returns where the first is.
   struct Query {
@@ -49,7 +56,16 @@ class Recording {
     VkQueryPool pool;
     uint32_t index;
   };
-  std::optional<Query> take_queries(uint32_t count, MemoryBudget::Priority priority) noexcept;
+  std::optional<Query> take_queries(uint32_t count, MemoryBudget::Priority priority) noexcept {
+    const bool fits = !ranges_.empty() && ranges_.back().used + count <= ranges_.back().capacity;
+    if (!fits && !add_range(priority)) return std::nullopt;
+    SlotRange& range = ranges_.back();
+    const Query query{slot_count_, range.pool, range.first + range.used};
+    range.used += count;
+    slot_count_ += count;
+    if (count > 1) facts.multiview = true;
+    return query;
+  }
 
   void set_slot(size_t action, Slot slot) { actions_[action].slot = slot; }
   const std::vector<Action>& actions() const { return actions_; }
@@ -63,8 +79,13 @@ class Recording {
   // It can be pending twice, and both runs then write the same queries.
   bool shares_slots_between_runs() const { return facts.simultaneous && slot_count_ != 0; }
 
+  // Validation layers count only the first query of a multiview timestamp as written, and object to copying
+  // the others unless each result comes with its availability.
+  uint32_t values_per_slot() const { return facts.multiview ? 2 : 1; }
+
   struct Facts {
     bool simultaneous = false;
+    bool multiview = false;
     bool has_work = false;
     // Nothing may be put before a buffer that resumes a pass, or after one that suspends it.
     bool resumes = false;
@@ -78,6 +99,10 @@ class Recording {
   Facts facts;
 
  private:
+  // Commands leave this much room, so that a pass can end even where the list cannot grow.
+  static constexpr size_t kKeptForStructure = 256;
+
+  bool add_range(MemoryBudget::Priority priority) noexcept;
   template <class Item>
   bool make_room(std::vector<Item>& items, size_t more, MemoryBudget::Priority priority) noexcept;
 

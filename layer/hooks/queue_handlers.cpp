@@ -128,7 +128,7 @@ VkResult submit(Device& device, Function function, Next next, VkQueue queue,
   });
   const VkResult result = next(queue, static_cast<uint32_t>(infos.size()), infos.data(),
                                fence != VK_NULL_HANDLE ? fence : ticket.own_fence);
-  if (ticket.capture != 0) record_call(function, ticket.ticks, now_ticks(), ticket.submission);
+  const uint64_t end = now_ticks();
   if (ticket.submission != 0) {
     bool fence_submitted = result == VK_SUCCESS;
     if (fence_submitted && fence != VK_NULL_HANDLE && ticket.own_fence != VK_NULL_HANDLE) {
@@ -136,6 +136,8 @@ VkResult submit(Device& device, Function function, Next next, VkQueue queue,
     }
     guarded([&] { device.timeline->end_submit(queue, ticket, result == VK_SUCCESS, fence_submitted); });
   }
+  // Last: a capture that holds this submit then also holds all the GPU work that had finished before it.
+  if (ticket.capture != 0) record_call(function, ticket.ticks, end, ticket.submission);
   device.timeline->check_result(result);
   return result;
 }

@@ -20,7 +20,7 @@ class WaitTimer {
     const uint64_t end = now_ticks();
     t_thread.waited += end - start_;
     if (recorded_) record_call(function_, start_, end);
-    if (finished) guarded([&] { device.timeline->collect(); });
+    if (finished) guarded([&] { device.timeline->collect(DeviceTimeline::Effort::kQuick); });
     device.timeline->check_result(result);
   }
 

@@ -131,6 +131,10 @@ Status CaptureSession::open(const Plan& plan) {
                       "before this capture show their passes but not their draws."}});
   }
   gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, describe_start(plan));
+  devices_.for_each([](Device& device) {
+    device.timeline->describe();
+    device.timeline->record_calibration();
+  });
   // Now, so that a full disk shows at once and another process sees that the file is taken.
   return drain_->run(Drain::Scope::kEverything);
 }
@@ -150,10 +154,6 @@ Status CaptureSession::attach_pool() {
     warn("The runtime directory has no room, so a crash would lose the capture's last quarter of a second.");
   }
   record_metadata({.cpu_clock = {sample_cpu_clock()}});
-  devices_.for_each([](Device& device) {
-    device.timeline->describe();
-    device.timeline->record_calibration();
-  });
   return {};
 }
 

@@ -22,15 +22,25 @@ void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
   g_hot.draws_wanted = range.wants_draws && (!by_number || range.skipped <= kRecordingLead);
   phase_ = Phase::kArmed;
   counting_ = true;
-  if (range.begin == FrameRange::Begin::kNow || (by_number && range.skipped == 0)) open();
+  if (range.begin == FrameRange::Begin::kNow || (by_number && range.skipped == 0)) {
+    open();
+  } else {
+    // So that the file says whose it is even if it never opens.
+    record_start();
+  }
 }
 
-uint64_t FrameGate::open() {
+meta::CpuClockSample FrameGate::record_start() {
   const meta::CpuClockSample now = sample_cpu_clock();
   start_.ticks = now.ticks;
   start_.monotonic_ns = now.monotonic_ns;
   start_.unix_time_ns = os::unix_time_ns();
   record_metadata({.start = start_, .cpu_clock = {now}});
+  return now;
+}
+
+uint64_t FrameGate::open() {
+  const meta::CpuClockSample now = record_start();
   opened_ns_ = now.monotonic_ns;
   g_hot.draws_wanted = range_.wants_draws;
   g_hot.recording = capture_;
@@ -48,8 +58,7 @@ void FrameGate::shut_locked() {
 
 void FrameGate::shut() {
   const std::lock_guard lock(mutex_);
-  // The capture must still say whose it is.
-  if (phase_ == Phase::kArmed) open();
+
   shut_locked();
 }
 

@@ -63,6 +63,7 @@ class FrameGate {
   using Series = std::pair<uint32_t, uint32_t>;
 
   Passage pass(Series series, uint64_t starting_frame);
+  meta::CpuClockSample record_start();
   uint64_t open();
   void shut_locked();
 

@@ -95,7 +95,8 @@ void Interpreter::add_metadata(const meta::Metadata& metadata) {
 }
 
 void Interpreter::add_start(const meta::Start& start) {
-  start_ = start;
+  // A capture that had to wait for its first frame has a second Start, with the time when it did begin.
+  if (std::exchange(start_, start).pid != 0) return;
   std::string command;
   for (const std::string& word : start.command_line) command += (command.empty() ? "" : " ") + word;
   if (!command.empty()) sink_.add_fact(process(), "Command", command);
