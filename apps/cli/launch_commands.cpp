@@ -1,7 +1,7 @@
+#include <algorithm>
 #include <set>
 
 #include "base/log.h"
-#include "base/os/clock.h"
 #include "base/text.h"
 #include "capture/pool/recovery.h"
 #include "commands.h"
@@ -12,9 +12,6 @@
 namespace sightline::cli {
 namespace {
 
-// A dying process closes its socket a moment before it lets go of its pool.
-constexpr int64_t kTimeToDie = 100 * os::kMillisecond;
-
 Result<ForegroundOutcome> launch(
     const LaunchProfile& profile,
     const std::function<void(const pb::ipc::CaptureStatus&)>& on_capture_change) {
@@ -23,7 +20,6 @@ Result<ForegroundOutcome> launch(
   auto outcome = run_in_foreground(*prepared, on_capture_change);
   if (outcome && outcome->status.signal != 0) {
     log::info(concat(os::file_name(profile.program), " ", outcome->status.describe(), "."));
-    os::sleep_ns(kTimeToDie);
   }
   return outcome;
 }

@@ -18,6 +18,8 @@ constexpr int64_t kPollInterval = 100 * os::kMillisecond;
 // For a descendant to load the layer. One that has not by then is taken for a daemon.
 constexpr int64_t kGraceToLoadLayer = 3 * os::kSecond;
 constexpr int64_t kTimeToEndCaptures = 10 * os::kSecond;
+// A dying process closes its socket a moment before it lets go of its pool.
+constexpr int64_t kTimeToDie = 100 * os::kMillisecond;
 
 class ForegroundRun {
  public:
@@ -31,6 +33,8 @@ class ForegroundRun {
     const os::ExitStatus status = wait_for_program(*child);
     wait_for_descendants();
     end_captures();
+    // This removes the sockets of those that were killed.
+    static_cast<void>(find_targets());
     return ForegroundOutcome{status, watcher_.never_used_vulkan(), watcher_.pids()};
   }
 
@@ -85,6 +89,7 @@ class ForegroundRun {
     const int64_t deadline = os::monotonic_ns() + kTimeToEndCaptures;
     poll_watcher();
     while (watcher_.stop_captures() && os::monotonic_ns() < deadline) wait(kPollInterval);
+    if (interrupted_) os::sleep_ns(kTimeToDie);
   }
 
   os::Interruptions interruptions_;

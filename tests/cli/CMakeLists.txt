@@ -3,6 +3,4 @@ sightline_add_test(launch_tests SOURCES client_test.cpp launch_test.cpp LIBRARIE
 sightline_add_test(cli_tests
   SOURCES bad_input_test.cpp fixture.cpp record_test.cpp run_test.cpp variables_test.cpp
   LIBRARIES sightline_launch nlohmann_json::nlohmann_json)
-# Each file needs the same heavy headers.
-set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(cli_tests sightline VkLayer_sightline)

@@ -201,7 +201,7 @@ TEST_F(RecordCube, AKilledProgramKeepsTheFramesThatItHadShown) {
   const std::string lines = watcher.wait().out;
   const Json last = Json::parse(lines.substr(lines.rfind('{')));
   EXPECT_THAT(whole_frames(capture("a.sltrace")), Contains(last["frame"].get<uint64_t>()));
-  EXPECT_THAT(files_ending(environment["SIGHTLINE_RUNTIME_DIR"], ".pool"), IsEmpty());
+  EXPECT_THAT(files_ending(environment["SIGHTLINE_RUNTIME_DIR"], ""), IsEmpty());
 }
 
 TEST_F(RecordCube, OurLayerSitsAboveTheUsersValidationLayerWhichStaysSilent) {
