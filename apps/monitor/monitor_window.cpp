@@ -63,20 +63,22 @@ MonitorWindow::MonitorWindow(QSettings& settings_file)
 MonitorWindow::~MonitorWindow() = default;
 
 void MonitorWindow::lay_out() {
+  const int digit = fontMetrics().horizontalAdvance('0');
   auto* side = new QWidget;
+  side->setMinimumWidth(36 * digit);
   auto* side_layout = new QVBoxLayout(side);
   side_layout->setContentsMargins(0, 0, 0, 0);
+  side_layout->setSpacing(kMargin);
   side_layout->addWidget(launcher_);
   side_layout->addWidget(captures_, 1);
 
   auto* columns = new QSplitter;
-  columns->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
   columns->setHandleWidth(2 * kMargin);
   columns->setChildrenCollapsible(false);
   columns->addWidget(side);
   columns->addWidget(live_);
   columns->setStretchFactor(1, 1);
-  columns->setSizes({fontMetrics().horizontalAdvance('0') * 46, 1});
+  columns->setSizes({46 * digit, 1});
 
   auto* central = new QWidget;
   auto* layout = new QVBoxLayout(central);
@@ -84,7 +86,10 @@ void MonitorWindow::lay_out() {
   layout->setSpacing(0);
   layout->addWidget(error_banner_);
   layout->addWidget(diagnosis_banner_);
-  layout->addWidget(columns, 1);
+  auto* margins = new QVBoxLayout;
+  margins->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
+  margins->addWidget(columns);
+  layout->addLayout(margins, 1);
   setCentralWidget(central);
 }
 

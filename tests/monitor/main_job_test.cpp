@@ -160,7 +160,6 @@ TEST_F(MainJob, KillingTheMonitorHarmsNeitherProgramNorCapture) {
   const Store store = open_capture(path);
   EXPECT_GT(seconds_in(store), 4.5);
   expect_sound_frames(store, 10);
-  // By now the layer has printed the file's name, which a broken pipe would have punished.
   wait_for_frames(20);
 
   open_monitor();
@@ -168,6 +167,19 @@ TEST_F(MainJob, KillingTheMonitorHarmsNeitherProgramNorCapture) {
   open_from_list(path);
   use(kCaptureButton);
   wait_for_capture(2, STATE_RECORDING);
+}
+
+TEST_F(MainJob, AProgramCanStillPrintAfterTheMonitorIsKilled) {
+  const ScratchDirectory& scratch = desktop.scratch();
+  fill(kProgram, scratch.write_script("chatty",
+                                      "touch began; until [ -e go ]; do sleep 0.1; done\n"
+                                      "seq 200000 && seq 200000 >&2 && touch survived"));
+  desktop.press("Return");
+  ASSERT_TRUE(wait_until([&] { return os::exists(scratch.file("began")); }));
+  monitor->signal_group(SIGKILL);
+  EXPECT_EQ(monitor->wait().status, 128 + SIGKILL);
+  scratch.write("go", "");
+  EXPECT_TRUE(wait_until([&] { return os::exists(scratch.file("survived")); }));
 }
 
 TEST_F(MainJob, ClosingTheMonitorLeavesTheProgramRunning) {

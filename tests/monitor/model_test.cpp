@@ -120,6 +120,15 @@ TEST_F(Frames, TheChartKeepsAHitchAmongManyFramesToAPixel) {
             1);
 }
 
+TEST_F(Frames, OneGiantFrameDoesNotFlattenTheChart) {
+  for (int i = 0; i < 300; ++i) next(i == 100 ? 20 : 10);
+  send();
+  EXPECT_EQ(axis_range(chart_columns(metrics.frames(), now, 1000)), 20);
+  next(900);
+  send();
+  EXPECT_EQ(axis_range(chart_columns(metrics.frames(), now, 1000)), 30);
+}
+
 TEST_F(Frames, ALongFrameIsAsWideAsItLasted) {
   next(2000);
   send();

@@ -158,6 +158,19 @@ TEST_F(Window, TakesAProgramByDropOrBrowsing) {
   EXPECT_EQ(field("Working directory"), scratch.path());
 }
 
+TEST_F(Window, TabVisitsTheControlsInReadingOrder) {
+  std::vector<std::string> visited;
+  QWidget* const first = &find<QLineEdit>("Program");
+  for (QWidget* widget = first->nextInFocusChain(); widget != first; widget = widget->nextInFocusChain()) {
+    const bool is_stop = (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr;
+    if (is_stop && widget->isVisible() && !widget->objectName().isEmpty()) {
+      visited.push_back(widget->objectName().toStdString());
+    }
+  }
+  EXPECT_THAT(visited, testing::ElementsAre("Arguments", "Working directory", "Capture directory", "start",
+                                            "stop", "captures", "targets", "capture", "passes", "output"));
+}
+
 TEST_F(Window, AFloodOfOutputNeitherWaitsForTheWindowNorFillsIt) {
   const std::string done = scratch.file("done");
   start_script("seq 3000000; echo last; touch " + done);
@@ -182,7 +195,7 @@ TEST_F(Window, WithdrawsItsDiagnosisWhenVulkanComesLate) {
   start_script("until [ -e " + scratch.file("go") + " ]; do sleep 0.1; done; exec " + kCube);
   ASSERT_TRUE(shows([&] { return banner("diagnosis"); }, "game has not used Vulkan yet"));
   scratch.write("go", "");
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
   EXPECT_EQ(banner("diagnosis"), "");
 }
 
@@ -232,20 +245,20 @@ TEST_F(Window, SaysWhyKeysDoNotWorkWithoutAWindow) {
   start_script(
       "exec ffmpeg -v error -nostdin -re -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi "
       "-i testsrc2=size=64x64 -vf format=yuv420p,hwupload,hflip_vulkan,hwdownload,format=yuv420p -f null -");
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
   EXPECT_TRUE(shows([&] { return label("key_hint"); }, "no X11 window"));
   EXPECT_TRUE(find<QPushButton>("capture").isEnabled());
 }
 
 TEST_F(Window, AStoppedProgramIsDiagnosedAndBlocksNothing) {
   const Child cube({{"sh", "-c", std::string("exec ") + kCube}, with_layer(environment)});
-  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
   cube.send_signal(SIGSTOP);
   ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, "n/a"));
   find<QPushButton>("capture").click();
   EXPECT_TRUE(shows([&] { return banner("error"); }, "vkcube does not answer"));
   cube.send_signal(SIGCONT);
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
 }
 
 }  // namespace

@@ -27,6 +27,16 @@ std::vector<ChartColumn> chart_columns(const std::deque<FrameSample>& frames, in
   return columns;
 }
 
+double axis_range(const std::vector<ChartColumn>& columns) {
+  constexpr double kRoomAboveUsual = 3;
+  if (columns.empty()) return 0;
+  std::vector<double> heights;
+  heights.reserve(columns.size());
+  for (const ChartColumn& column : columns) heights.push_back(column.frame.longest_ms());
+  std::sort(heights.begin(), heights.end());
+  return std::min(heights.back(), kRoomAboveUsual * heights[heights.size() * 19 / 20]);
+}
+
 double axis_step(double largest_ms, int steps) {
   const double needed = std::max(largest_ms / steps, 1e-3);
   const double decade = std::pow(10.0, std::floor(std::log10(needed)));

@@ -21,6 +21,9 @@ struct ChartColumn {
 // The chart is `width` pixels wide and shows LiveMetrics::kHistory up to `end_ns`.
 std::vector<ChartColumn> chart_columns(const std::deque<FrameSample>& frames, int64_t end_ns, int width);
 
+// The time that the axis must hold. It leaves out rare giants, which would flatten everything else.
+double axis_range(const std::vector<ChartColumn>& columns);
+
 // A round number of milliseconds, such that `steps` of them hold `largest_ms`.
 double axis_step(double largest_ms, int steps);
 

@@ -1,6 +1,7 @@
 // The last seconds of one target's metrics, as they came over its socket. Times are CLOCK_MONOTONIC.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -25,6 +26,8 @@ struct FrameSample {
   std::optional<double> draws;
   std::optional<double> dispatches;
 
+  // GPU work can overlap the next frame's, and so take longer than its frame.
+  double longest_ms() const { return std::max(frame_ms, gpu_busy_ms.value_or(0)); }
   bool operator==(const FrameSample&) const = default;
 };
 

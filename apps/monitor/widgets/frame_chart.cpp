@@ -3,7 +3,9 @@
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "monitor/widgets/figures.h"
 #include "monitor/widgets/labels.h"
 #include "ui/theme.h"
 
@@ -34,12 +36,7 @@ void FrameChart::show_frames(const LiveMetrics& metrics, int64_t end_ns, const Q
   note_ = note;
   by_submit_ = metrics.submits_delimit_frames();
 
-  double largest = 0;
-  for (const ChartColumn& column : columns_) {
-    const FrameSample& frame = column.frame;
-    largest =
-        std::max({largest, frame.frame_ms, frame.cpu_busy_ms.value_or(0), frame.gpu_busy_ms.value_or(0)});
-  }
+  const double largest = axis_range(columns_);
   step_ms_ = axis_step(largest, kMostSteps);
   steps_ = static_cast<int>(largest / step_ms_) + 1;
   update();
@@ -52,7 +49,7 @@ QRect FrameChart::plot_area() const {
 }
 
 int FrameChart::y_of(double milliseconds, const QRect& plot) const {
-  return plot.y() + qRound(plot.height() * (1 - milliseconds / (step_ms_ * steps_)));
+  return plot.y() + qRound(plot.height() * std::max(0.0, 1 - milliseconds / (step_ms_ * steps_)));
 }
 
 void FrameChart::paintEvent(QPaintEvent* /*event*/) {
@@ -80,6 +77,27 @@ void FrameChart::paintEvent(QPaintEvent* /*event*/) {
   }
   paint_line(painter, plot, &FrameSample::gpu_busy_ms, ui::color_of(ui::Work::kGpu));
   paint_line(painter, plot, &FrameSample::cpu_busy_ms, ui::color_of(ui::Work::kCpu));
+  paint_overflows(painter, plot);
+}
+
+// Marks the frames that leave the axis, and writes their times where there is room, the longest first.
+void FrameChart::paint_overflows(QPainter& painter, const QRect& plot) const {
+  std::multimap<double, const ChartColumn*, std::greater<>> overflows;
+  for (const ChartColumn& column : columns_) {
+    if (column.frame.longest_ms() > step_ms_ * steps_) overflows.emplace(column.frame.longest_ms(), &column);
+  }
+  QRegion taken;
+  painter.setPen(ui::theme_colors().error_text);
+  for (const auto& [milliseconds, column] : overflows) {
+    const QRect cap(plot.x() + column->left - 1, plot.y(), column->right - column->left + 2, kGap / 2);
+    painter.fillRect(cap, ui::color_of(ui::Work::kProblem));
+    const QString text = format_milliseconds(milliseconds);
+    QRect label(cap.topRight(), fontMetrics().size(0, text) + QSize(kGap, kGap));
+    if (label.right() > plot.right()) label.moveRight(cap.left());
+    if (taken.intersects(label)) continue;
+    taken += label;
+    painter.drawText(label, Qt::AlignCenter, text);
+  }
 }
 
 void FrameChart::paint_axes(QPainter& painter, const QRect& plot) const {
@@ -104,18 +122,16 @@ void FrameChart::paint_axes(QPainter& painter, const QRect& plot) const {
 // As steps made of rectangles: they are sharp, and cheap beside the program being measured.
 // What was not measured is a gap.
 void FrameChart::paint_line(QPainter& painter, const QRect& plot, Series series, const QColor& colour) const {
-  std::optional<int> previous_y;
+  const FrameSample* previous = nullptr;
   for (const ChartColumn& column : columns_) {
+    const FrameSample* before = std::exchange(previous, &column.frame);
     const std::optional<double> value = column.frame.*series;
-    if (!value) {
-      previous_y.reset();
-      continue;
-    }
+    if (!value) continue;
     const int x = plot.x() + column.left;
     const int y = y_of(*value, plot);
+    const int from = before != nullptr ? y_of((before->*series).value_or(*value), plot) : y;
     painter.fillRect(x, y - 1, column.right - column.left, 2, colour);
-    if (previous_y) painter.fillRect(x, std::min(y, *previous_y), 1, std::abs(y - *previous_y), colour);
-    previous_y = y;
+    if (from != y) painter.fillRect(x, std::min(y, from), 1, std::abs(y - from), colour);
   }
 }
 

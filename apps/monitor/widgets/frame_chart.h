@@ -24,6 +24,7 @@ class FrameChart : public QWidget {
   int y_of(double milliseconds, const QRect& plot) const;
   void paint_axes(QPainter& painter, const QRect& plot) const;
   void paint_line(QPainter& painter, const QRect& plot, Series series, const QColor& colour) const;
+  void paint_overflows(QPainter& painter, const QRect& plot) const;
   void paint_legend(QPainter& painter, const QRect& plot) const;
 
   std::vector<ChartColumn> columns_;

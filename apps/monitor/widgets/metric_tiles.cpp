@@ -20,7 +20,7 @@ struct TileSpec {
 };
 
 QString format_rate(std::optional<double> fps) {
-  return fps ? QString::number(*fps, 'f', *fps < 100 ? 1 : 0) + " FPS" : "n/a";
+  return fps ? QString::number(*fps, 'f', *fps < 100 ? 1 : 0) + " fps" : "n/a";
 }
 
 constexpr const char* kNotCounted = "The layer could not count them in these frames.";
@@ -62,7 +62,7 @@ class MetricTile : public QWidget {
   QSize minimumSizeHint() const override {
     const QFontMetrics large(large_font());
     const int width =
-        std::max(large.horizontalAdvance("88.8 FPS"), fontMetrics().horizontalAdvance(spec_.title));
+        std::max(large.horizontalAdvance("88.8 fps"), fontMetrics().horizontalAdvance(spec_.title));
     return {width + 2 * kPadding, fontMetrics().height() + large.height() + 2 * kPadding - 2};
   }
   QSize sizeHint() const override { return minimumSizeHint(); }

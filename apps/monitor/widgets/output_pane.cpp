@@ -31,7 +31,6 @@ OutputPane::OutputPane() : view_(new OutputView) {
   view_->setReadOnly(true);
   view_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   view_->setTabChangesFocus(true);
-  view_->setLineWrapMode(QPlainTextEdit::NoWrap);
   view_->setMaximumBlockCount(OutputLines::kMostLines);
   view_->document()->setDefaultFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 
