@@ -22,6 +22,7 @@ void expect_commands(const Store& store, const ScenarioRun& run) {
   const std::vector<Slice> untimed = marked(commands, "untimed");
   EXPECT_GE(untimed.size(), run.total(key::kMustBeUntimed));
   EXPECT_LE(untimed.size(), run.total(key::kMayBeUntimed)) << testing::PrintToString(count_by_name(untimed));
+  EXPECT_LE(marked(commands, "coarse").size(), run.total(key::kMayBeUntimed));
   for (const Slice& command : untimed) ASSERT_EQ(command.time.end, command.time.start);
 }
 

@@ -1,6 +1,8 @@
 // Living in someone else's process.
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
@@ -104,23 +106,37 @@ TEST_P(Host, SeesTheSameEntryPoints) {
   }
 }
 
-TEST_P(Host, GainsNoThreadsOrDescriptorsFromTwoHundredInstances) {
-  const ScenarioRun run = run_scenario(capturing(), {"create_and_destroy", "200"});
-  ASSERT_TRUE(ran_cleanly(run));
-  for (const char* resource : {"threads", "open_descriptors"}) {
-    const std::vector<int64_t> counts = run.series(resource);
-    EXPECT_LE(counts.at(1), counts.at(0)) << resource;
-  }
-  EXPECT_THAT(files_ending(runtime_directory(), ""), IsEmpty());
-  expect_complete(take_capture(), run);
-}
-
 TEST_P(Host, PassesNoDescriptorOfOursToItsChildren) {
+  const ScenarioRun baseline = run_scenario(bare(), {"inherited_descriptors"});
+  ASSERT_THAT(baseline.out, HasSubstr(" 1 -> "));
   const ScenarioRun run = run_scenario(capturing(), {"inherited_descriptors"});
   ASSERT_TRUE(ran_cleanly(run));
-  EXPECT_THAT(run.out, HasSubstr(" 1 -> "));
-  EXPECT_THAT(run.out, Not(AnyOf(HasSubstr(".sltrace"), HasSubstr(".pool"), HasSubstr("socket:"),
-                                 HasSubstr("eventfd"))));
+  EXPECT_EQ(split(run.out, '\n').size(), split(baseline.out, '\n').size()) << run.out << baseline.out;
+}
+
+TEST_P(Host, GetsNoSignalsOnOurThreads) {
+  Child program({scenario_command({"frames_until_input"}), capturing()});
+  ASSERT_TRUE(program.wait_for_output("running")) << program.err();
+  std::vector<uint64_t> blocked;
+  for (const std::string& task : files_ending(concat("/proc/", program.pid(), "/task"), "")) {
+    std::ifstream file(task + "/status");
+    const std::string status(std::istreambuf_iterator<char>(file), {});
+    // The driver's threads inherit the program's name, which begins like ours.
+    if (!status.starts_with("Name:\tsightline") || status.starts_with("Name:\tsightline-sc")) continue;
+    blocked.push_back(std::stoull(status.substr(status.find("SigBlk:") + 7), nullptr, 16));
+  }
+  ASSERT_THAT(blocked, Not(IsEmpty()));
+  for (const uint64_t mask : blocked) {
+    for (const int signal : {SIGINT, SIGTERM, SIGPIPE, SIGALRM, SIGUSR1, SIGCHLD}) {
+      EXPECT_NE(mask >> (signal - 1) & 1, 0U) << signal;
+    }
+  }
+}
+
+TEST_P(Host, DoesNotUseUpAShortCaptureWithAProbeInstance) {
+  ASSERT_TRUE(ran_cleanly(run_scenario(with(capturing(), {{"SIGHTLINE_FRAMES", "3"}}), {"several_devices"})));
+  const Store store = take_capture();
+  EXPECT_THAT(slices(store, category::kBatch).size(), testing::AllOf(testing::Gt(0U), testing::Lt(20U)));
 }
 
 TEST_P(Host, KeepsItsSocketAndCaptureWhenAForkedChildExits) {
@@ -220,6 +236,21 @@ TEST_P(Host, MayUseDecimalCommas) {
 }
 
 ON_PLATFORMS(Host, all_platforms());
+
+class RestlessHost : public PlatformRig {};
+
+TEST_P(RestlessHost, GainsNoThreadsOrDescriptorsFromTwoHundredInstances) {
+  const ScenarioRun run = run_scenario(capturing(), {"create_and_destroy", "200"});
+  ASSERT_TRUE(ran_cleanly(run));
+  for (const char* resource : {"threads", "open_descriptors"}) {
+    const std::vector<int64_t> counts = run.series(resource);
+    EXPECT_LE(counts.at(1), counts.at(0)) << resource;
+  }
+  EXPECT_THAT(files_ending(runtime_directory(), ""), IsEmpty());
+  expect_complete(take_capture(), run);
+}
+
+ON_PLATFORMS(RestlessHost, platforms_for_slow_tests());
 
 }  // namespace
 }  // namespace sightline::test

@@ -67,6 +67,11 @@ TEST_P(Program, VkcubeWithBuffersRecordedOnce) {
 }
 
 TEST_P(Program, VkcubeOnWayland) {
+  const Outcome driver = run({{"vulkaninfo", "--summary"}, bare()});
+  ASSERT_EQ(driver.status, 0) << driver;
+  if (driver.out.find("VK_KHR_wayland_surface") == std::string::npos) {
+    GTEST_SKIP() << "This driver was built without Wayland.";
+  }
   const Environment session = clean_environment(scratch());
   const Child compositor(
       {{"weston", "--backend=headless-backend.so", "--socket=wayland", "--idle-time=0", "--no-config"},
@@ -109,6 +114,9 @@ TEST_P(Program, OpenGlThroughZink) {
 }
 
 TEST_P(Program, FfmpegFiltersGiveDispatchesAndTheSamePictures) {
+  // FFmpeg 5 asks for a kind of semaphore export that the current lavapipe refuses, with or without a
+  // profiler.
+  const Environment no_export{{"SHIM_HIDDEN_EXTENSION", "VK_KHR_external_semaphore_fd"}};
   std::set<std::string> pictures;
   const auto convert = [&](const Environment& environment) {
     const std::string path = scratch().file("pictures.md5");
@@ -117,7 +125,7 @@ TEST_P(Program, FfmpegFiltersGiveDispatchesAndTheSamePictures) {
               "lavfi", "-i", "testsrc2=size=320x240:rate=30:duration=1", "-vf",
               "format=yuv420p,hwupload,scale_vulkan=w=160:h=120,hflip_vulkan,hwdownload,format=yuv420p", "-f",
               "framemd5", path},
-             environment});
+             platform() == Platform::kSystem ? environment : with_shim(environment, no_export)});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     pictures.insert(contents_of(path));
     return outcome;

@@ -19,6 +19,12 @@ std::vector<Platform> all_platforms() {
   return platforms;
 }
 
+std::vector<Platform> platforms_for_slow_tests() {
+  std::vector<Platform> platforms = all_platforms();
+  std::erase(platforms, Platform::kCurrent);
+  return platforms;
+}
+
 void PrintTo(Platform platform, std::ostream* stream) {
   constexpr const char* kNames[] = {"system", "current", "hardware"};
   *stream << kNames[static_cast<size_t>(platform)];

@@ -15,6 +15,8 @@ enum class Platform : uint8_t { kSystem, kCurrent, kHardware };
 std::vector<Platform> lavapipe_platforms();
 // The hardware is among them if SIGHTLINE_TEST_HARDWARE is set.
 std::vector<Platform> all_platforms();
+// The same, with only one lavapipe.
+std::vector<Platform> platforms_for_slow_tests();
 // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name.
 void PrintTo(Platform platform, std::ostream* stream);
 

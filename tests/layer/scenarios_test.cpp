@@ -1,5 +1,4 @@
 // Every kind of Vulkan work: the program is undisturbed, and the capture holds what it executed.
-#include <algorithm>
 #include <set>
 
 #include "harness/ledger.h"
@@ -12,44 +11,48 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr const char* kScenarios[] = {"render_pass",
-                                      "render_pass2",
-                                      "dynamic_rendering",
-                                      "subpasses",
-                                      "multiview",
-                                      "suspend_and_resume",
-                                      "suspend_with_submit2",
-                                      "suspend_in_secondaries",
-                                      "labels_around_suspension",
-                                      "secondaries",
-                                      "label_across_subpasses",
-                                      "simultaneous_secondary",
-                                      "indirect",
-                                      "mesh",
-                                      "copies",
-                                      "own_queries",
-                                      "ray_tracing",
-                                      "submit_shapes",
-                                      "resubmit",
-                                      "simultaneous_primary",
-                                      "simultaneous_on_two_queues",
-                                      "never_submitted",
-                                      "frames_in_flight",
-                                      "wait_before_signal",
-                                      "queues",
-                                      "threads",
-                                      "nested_labels",
-                                      "label_across_submits",
-                                      "queue_labels",
-                                      "object_names",
-                                      "read_only_chain",
-                                      "several_devices",
-                                      "null_handles",
-                                      "headless_surface",
-                                      "fork",
-                                      "child_process",
-                                      "exit_without_destroying",
-                                      "destroy_at_exit"};
+std::vector<std::string> valid_scenarios() {
+  return {"render_pass",
+          "render_pass2",
+          "dynamic_rendering",
+          "subpasses",
+          "multiview",
+          "suspend_and_resume",
+          "suspend_with_submit2",
+          "suspend_in_secondaries",
+          "labels_around_suspension",
+          "secondaries",
+          "label_across_subpasses",
+          "simultaneous_secondary",
+          "shared_secondary",
+          "indirect",
+          "mesh",
+          "copies",
+          "own_queries",
+          "ray_tracing",
+          "submit_shapes",
+          "resubmit",
+          "simultaneous_primary",
+          "simultaneous_on_two_queues",
+          "simultaneous_on_every_queue",
+          "never_submitted",
+          "frames_in_flight",
+          "wait_before_signal",
+          "queues",
+          "threads",
+          "nested_labels",
+          "label_across_submits",
+          "queue_labels",
+          "object_names",
+          "read_only_chain",
+          "several_devices",
+          "null_handles",
+          "headless_surface",
+          "fork",
+          "child_process",
+          "exit_without_destroying",
+          "destroy_at_exit"};
+}
 
 // With no profiler loaded, the old validation layer misjudges the first, and the new one hangs or aborts in
 // the exit handlers of the others.
@@ -103,8 +106,7 @@ TEST_P(Scenario, IsUndisturbedAndCapturedWhole) {
 
 INSTANTIATE_TEST_SUITE_P(, Scenario,
                          testing::Combine(testing::ValuesIn(all_platforms()),
-                                          testing::ValuesIn(std::vector<std::string>(std::begin(kScenarios),
-                                                                                     std::end(kScenarios)))),
+                                          testing::ValuesIn(valid_scenarios())),
                          name_of_case);
 
 class ShimScenario : public Scenario {};
@@ -115,13 +117,13 @@ TEST_P(ShimScenario, IsUndisturbedAndCapturedWhole) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(, ShimScenario,
-                         testing::Combine(testing::ValuesIn(lavapipe_platforms()),
-                                          testing::Values("queues", "simultaneous_on_two_queues",
-                                                          "read_only_chain", "suspend_and_resume",
-                                                          "suspend_with_submit2", "suspend_in_secondaries",
-                                                          "labels_around_suspension")),
-                         name_of_case);
+INSTANTIATE_TEST_SUITE_P(
+    , ShimScenario,
+    testing::Combine(testing::ValuesIn(lavapipe_platforms()),
+                     testing::Values("queues", "simultaneous_on_every_queue", "simultaneous_on_two_queues",
+                                     "read_only_chain", "suspend_and_resume", "suspend_with_submit2",
+                                     "suspend_in_secondaries", "labels_around_suspension")),
+    name_of_case);
 
 // The silence that the other tests expect means something only if the checkers are there and can speak.
 class Checkers : public PlatformRig {
@@ -187,6 +189,14 @@ TEST_P(Shimmed, EachQueueHasItsTrackAndOnlyTheOneWithoutTimestampsIsUntimed) {
   EXPECT_THAT(store.warnings(), ElementsAre(HasSubstr("no GPU times")));
 }
 
+TEST_P(Shimmed, ExecutionsOnTwoQueuesAtOnceAreMarked) {
+  ASSERT_TRUE(ran_cleanly(
+      run_scenario(with_shim(capturing(), {{"SHIM_QUEUES", "1"}}), {"simultaneous_on_two_queues"})));
+  const Store store = take_capture();
+  const std::vector<Slice> labels = slices(store, category::kLabel, "shared");
+  EXPECT_EQ(marked(labels, "coarse").size() + marked(labels, "untimed").size(), 20U);
+}
+
 TEST_P(Shimmed, StrayNullAndEndlessLabelsDoNoHarm) {
   const ScenarioRun run = run_scenario(with_shim(capturing()), {"invalid_labels"});
   ASSERT_TRUE(ran_cleanly(run));
@@ -196,101 +206,6 @@ TEST_P(Shimmed, StrayNullAndEndlessLabelsDoNoHarm) {
 }
 
 ON_PLATFORMS(Shimmed, lavapipe_platforms());
-
-class Content : public PlatformRig {
- protected:
-  Store capture_of(const std::string& scenario) {
-    EXPECT_TRUE(ran_cleanly(run_scenario(capturing(), {scenario})));
-    return take_capture();
-  }
-
-  static size_t draws_within(const Store& store, const Slice& outer) {
-    const std::vector<Slice> draws = slices(store, category::kCommand, "vkCmdDraw");
-    return std::count_if(draws.begin(), draws.end(),
-                         [&](const Slice& draw) { return contains(outer.time, draw.time); });
-  }
-};
-
-TEST_P(Content, LabelsNestAndKeepTheirText) {
-  const Store store = capture_of("nested_labels");
-  const std::vector<Slice> labels = slices(store, category::kLabel);
-  ASSERT_THAT(names_of(labels), ElementsAre("outer", "compute", "inner \"quoted\" \\ <b>é</b>\n"));
-  EXPECT_TRUE(contains(labels[0].time, labels[1].time));
-  EXPECT_TRUE(contains(labels[0].time, labels[2].time));
-  EXPECT_EQ(draws_within(store, labels[1]), 0U);
-  EXPECT_EQ(draws_within(store, labels[2]), 3U);
-}
-
-TEST_P(Content, ALabelSpansTheSubmitsBetweenItsEnds) {
-  const Store store = capture_of("label_across_submits");
-  EXPECT_EQ(draws_within(store, slices(store, category::kLabel, "across").at(0)), 6U);
-}
-
-TEST_P(Content, AQueueLabelSpansItsBatches) {
-  const Store store = capture_of("queue_labels");
-  const Slice label = slices(store, category::kLabel, "on the queue").at(0);
-  EXPECT_EQ(label.track().info.kind, TrackKind::kQueueLabels);
-  EXPECT_EQ(draws_within(store, label), 4U);
-}
-
-TEST_P(Content, ObjectNamesNameQueuesBatchesAndPasses) {
-  const Store store = capture_of("object_names");
-  EXPECT_THAT(names_of(render_passes(store)),
-              ElementsAre("Shadows", "G-buffer", "Bloom", "Render pass 64×64"));
-  EXPECT_THAT(slices(store, category::kBatch, "Scene").at(0).track().info.group, HasSubstr("Main queue"));
-}
-
-TEST_P(Content, APassInPiecesSpansAllItsDraws) {
-  const Store store = capture_of("suspend_and_resume");
-  const std::vector<Slice> passes = render_passes(store);
-  ASSERT_EQ(passes.size(), 3U);
-  for (const Slice& pass : passes) EXPECT_EQ(draws_within(store, pass), 9U);
-}
-
-TEST_P(Content, EachSubmissionOfOneRecordingHasItsOwnTimes) {
-  const Store store = capture_of("resubmit");
-  const std::vector<Slice> passes = render_passes(store);
-  ASSERT_EQ(passes.size(), 100U);
-  for (size_t i = 1; i < passes.size(); ++i) {
-    ASSERT_LT(passes[i - 1].time.end, passes[i].time.start);
-    ASSERT_EQ(draws_within(store, passes[i]), 3U);
-  }
-}
-
-TEST_P(Content, ExecutionsThatCannotBeKeptApartAreMarked) {
-  const Store store = capture_of("simultaneous_primary");
-  std::set<int64_t> starts;
-  for (const Slice& pass : render_passes(store)) {
-    if (pass.is_marked("coarse") || pass.is_marked("untimed")) continue;
-    EXPECT_TRUE(starts.insert(pass.time.start).second) << "Two executions claim the same exact time.";
-  }
-  // Only the two executions in one batch have an excuse.
-  EXPECT_GE(starts.size(), 22U);
-}
-
-TEST_P(Content, ALabelThatCannotHaveATimestampOfItsOwnIsMarked) {
-  const Store store = capture_of("labels_around_suspension");
-  const Slice label = slices(store, category::kLabel, "in the gap").at(0);
-  EXPECT_TRUE(label.is_marked("coarse") || label.is_marked("untimed"));
-}
-
-TEST_P(Content, EachRecordingThreadHasItsCalls) {
-  const Store store = capture_of("threads");
-  std::map<uint32_t, int> draws_by_thread;
-  for (const Slice& call : slices(store, category::kApi, "vkCmdDraw")) {
-    ++draws_by_thread[call.track().info.thread];
-  }
-  EXPECT_EQ(draws_by_thread.size(), 32U);
-  EXPECT_THAT(draws_by_thread, testing::Each(testing::Pair(testing::_, 25)));
-}
-
-TEST_P(Content, TwoHundredThousandDrawsInOnePassAreAllListed) {
-  const ScenarioRun run = run_scenario(capturing(), {"many_draws"});
-  ASSERT_TRUE(ran_cleanly(run));
-  expect_complete(take_capture(), run);
-}
-
-ON_PLATFORMS(Content, all_platforms());
 
 }  // namespace
 }  // namespace sightline::test

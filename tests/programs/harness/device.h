@@ -34,6 +34,8 @@ struct Queue {
   uint32_t family = 0;
   VkQueueFlags flags = 0;
   uint32_t timestamp_bits = 0;
+
+  bool is_transfer_only() const { return (flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == 0; }
 };
 
 struct Buffer {

@@ -36,7 +36,7 @@ void draw_with_read_only_chain(bool with_unknown_struct) {
   // The queues that need the missing feature most.
   const Buffer filled = gpu.device.create_buffer(sizeof(uint32_t), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
   for (const Queue& queue : gpu.device.queues()) {
-    if ((queue.flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0) continue;
+    if (!queue.is_transfer_only()) continue;
     Commands transfer(gpu.device, queue);
     transfer.begin();
     vkCmdFillBuffer(transfer.handle(), filled.handle, 0, VK_WHOLE_SIZE, queue.family);

@@ -22,7 +22,7 @@ std::vector<Scenario> all_scenarios() {
 int run(std::string_view name) {
   for (const Scenario& scenario : all_scenarios()) {
     if (name == "--list") {
-      std::printf("%-28s%s\n", concat(scenario.name).c_str(), concat(scenario.summary).c_str());
+      std::printf("%-29s%s\n", concat(scenario.name).c_str(), concat(scenario.summary).c_str());
     } else if (name == scenario.name) {
       scenario.run();
       print_ledger();

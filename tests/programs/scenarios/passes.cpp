@@ -222,6 +222,28 @@ void simultaneous_secondary() {
   canvas.verify();
 }
 
+void shared_secondary() {
+  Gpu gpu;
+  Counters counters(gpu.device);
+  Commands secondary = gpu.secondary();
+  const VkCommandBufferInheritanceInfo nothing{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
+  secondary.begin(VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &nothing);
+  counters.dispatch(secondary);
+  secondary.end();
+  Commands once = gpu.primary();
+  once.begin();
+  once.execute(secondary);
+  once.end();
+  gpu.run({{{&once}}});
+  secondary.allow_untimed();
+  gpu.commands.begin();
+  gpu.commands.execute(secondary);
+  gpu.commands.execute(secondary);
+  gpu.commands.end();
+  gpu.run({{{&once, &gpu.commands}}});
+  counters.verify();
+}
+
 void many_draws() {
   Gpu gpu;
   Canvas canvas(gpu.device, gpu.queue);
@@ -247,6 +269,8 @@ std::vector<Scenario> pass_scenarios() {
       {"secondaries", "Secondary buffers in passes, with multiview, and outside passes", secondaries},
       {"label_across_subpasses", "A label across a subpass of secondaries", label_across_subpasses},
       {"simultaneous_secondary", "One secondary twice in a pass, then freed", simultaneous_secondary},
+      {"shared_secondary", "One secondary outside passes, in two primaries and twice in one",
+       shared_secondary},
       {"many_draws", "[N] draws in one pass (200,000)", many_draws},
   };
 }

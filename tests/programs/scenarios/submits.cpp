@@ -52,7 +52,6 @@ void simultaneous_primary() {
   // In flight several times, but one after another on one queue, so the results can be kept apart.
   for (int i = 0; i < 10; ++i) submit(gpu.queue, {{{&commands}}});
   gpu.run({{{&commands}}, {{&commands}}});
-  commands.allow_untimed();
   gpu.run({{{&commands, &commands}}});
   canvas.verify();
 }
@@ -142,8 +141,8 @@ class QueueLoad {
     *static_cast<uint32_t*>(source_.data) = 1 + queue.family;
   }
 
-  Commands& record() {
-    commands_.begin();
+  Commands& record(VkCommandBufferUsageFlags usage = 0) {
+    commands_.begin(usage);
     commands_.begin_label("queue load");
     if (canvas_) canvas_->draw_pass(commands_, 2);
     if ((commands_.queue().flags & VK_QUEUE_COMPUTE_BIT) != 0) counters_.dispatch(commands_);
@@ -161,11 +160,6 @@ class QueueLoad {
     counters_.verify();
     require(*static_cast<uint32_t*>(target_.data) == *static_cast<uint32_t*>(source_.data),
             "a copy is wrong");
-    note("queues");
-    if (commands_.queue().timestamp_bits == 0) note("queues_without_timestamps");
-    if ((commands_.queue().flags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == 0) {
-      note("transfer_only_queues");
-    }
   }
 
  private:
@@ -218,12 +212,31 @@ void simultaneous_on_two_queues() {
   gpu.commands.barrier();
   gpu.commands.end_label();
   gpu.commands.end();
-  for (int round = 0; round < 10; ++round) {
-    submit(all[0], {{{&gpu.commands}}});
-    submit(all[1], {{{&gpu.commands}}});
+  VkSemaphore gate = gpu.device.create_semaphore(VK_SEMAPHORE_TYPE_TIMELINE);
+  for (uint64_t round = 1; round <= 10; ++round) {
+    submit(all[0], {{{&gpu.commands}, {gate, round}}});
+    submit(all[1], {{{&gpu.commands}, {gate, round}}});
+    signal_from_host(gpu.device, {gate, round});
     check(vkDeviceWaitIdle(gpu.device.handle()));
   }
   draw_frames(gpu.device, 1);
+}
+
+// Where queries can be reset only from the host, they cannot be while an earlier execution is pending.
+void simultaneous_on_every_queue() {
+  Gpu gpu;
+  for (const Queue& queue : gpu.device.queues()) {
+    QueueLoad load(gpu.device, queue);
+    Commands& commands = load.record(VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+    commands.end();
+    if (queue.is_transfer_only()) commands.allow_untimed();
+    VkSemaphore gate = gpu.device.create_semaphore(VK_SEMAPHORE_TYPE_TIMELINE);
+    for (int i = 0; i < 3; ++i) submit(queue, {{{&commands}, {gate, 1}}});
+    submit(queue, {{{&commands, &commands}}});
+    signal_from_host(gpu.device, {gate, 1});
+    check(vkQueueWaitIdle(queue.handle));
+    load.verify();
+  }
 }
 
 // The threads end before their buffers are submitted.
@@ -258,6 +271,8 @@ std::vector<Scenario> submit_scenarios() {
       {"resubmit", "One recording submitted [N] times (100)", resubmit},
       {"simultaneous_primary", "One recording in flight often, and twice in a batch", simultaneous_primary},
       {"simultaneous_on_two_queues", "One recording on two queues at once", simultaneous_on_two_queues},
+      {"simultaneous_on_every_queue", "One recording in flight often, on each queue",
+       simultaneous_on_every_queue},
       {"never_submitted", "Recordings that are freed, reset or left unfinished", never_submitted},
       {"frames_in_flight", "Three frames in flight, paced by a timeline, with no fence", frames_in_flight},
       {"wait_before_signal", "Work that waits for the host, while threads wait for it", wait_before_signal},

@@ -86,6 +86,7 @@ bool clock_is_faked() {
 }
 
 bool is_hidden_extension(std::string_view name) {
+  if (name == os::variable("SHIM_HIDDEN_EXTENSION")) return true;
   return name.ends_with("_calibrated_timestamps") && os::variable("SHIM_CALIBRATION") == "none";
 }
 

@@ -4,6 +4,7 @@
 //   SHIM_TIMESTAMP_BITS=N  a counter of N bits, 52.08 ns a tick, which wraps SHIM_WRAP_AFTER_MS into the run
 //   SHIM_DRIFT_PPM=N       the GPU's clock runs that much faster than it claims
 //   SHIM_CALIBRATION=      none, offset (12 s wrong) or vague (seconds wrong, and it says so)
+//   SHIM_HIDDEN_EXTENSION= a device extension to hide
 //
 // It prints "shim_NAME NUMBER" lines for what it saw.
 #pragma once
