@@ -71,9 +71,10 @@ VkResult create_pool(VkDevice device, const VkQueryPoolCreateInfo* info,
 
 VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t size,
                      void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
-  // Lavapipe waits for its queue here.
+  // Lavapipe waits for its queue here even when told not to, which a real driver would not.
   const std::lock_guard lock(queue_mutex());
   if (device_is_lost()) return VK_ERROR_DEVICE_LOST;
+  if ((flags & VK_QUERY_RESULT_WAIT_BIT) == 0 && queue_is_held()) return VK_NOT_READY;
   const VkResult result = NEXT(vkGetQueryPoolResults)(device, pool, first, count, size, data, stride, flags);
   if (is_timestamp_pool(pool)) fake_results(data, count, stride, flags);
   return result;

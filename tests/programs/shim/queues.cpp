@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "shim/shim.h"
 #include "shim/signals.h"
@@ -15,6 +16,8 @@ struct FakeQueue {
 FakeQueue fake_queues[4][2];
 VkQueue real_queue;
 std::atomic<bool> lost;
+// The highest value that any batch has waited for.
+std::map<VkSemaphore, uint64_t> awaited;
 
 std::vector<VkQueueFamilyProperties> families() {
   constexpr VkQueueFlags kTransfer = VK_QUEUE_TRANSFER_BIT;
@@ -69,11 +72,38 @@ std::vector<VkCommandBuffer> buffers_of(const VkSubmitInfo2& batch) {
   return buffers;
 }
 
+void note_wait(VkSemaphore semaphore, uint64_t value) {
+  if (value > 0) awaited[semaphore] = std::max(awaited[semaphore], value);
+}
+
+void note_waits(const VkSubmitInfo& batch) {
+  const auto* values = static_cast<const VkTimelineSemaphoreSubmitInfo*>(batch.pNext);
+  if (values == nullptr || values->sType != VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO) return;
+  for (uint32_t i = 0; i < values->waitSemaphoreValueCount; ++i) {
+    note_wait(batch.pWaitSemaphores[i], values->pWaitSemaphoreValues[i]);
+  }
+}
+
+void note_waits(const VkSubmitInfo2& batch) {
+  for (uint32_t i = 0; i < batch.waitSemaphoreInfoCount; ++i) {
+    note_wait(batch.pWaitSemaphoreInfos[i].semaphore, batch.pWaitSemaphoreInfos[i].value);
+  }
+}
+
+void destroy_semaphore(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks* allocator) {
+  const std::lock_guard lock(queue_mutex());
+  awaited.erase(semaphore);
+  NEXT(vkDestroySemaphore)(device, semaphore, allocator);
+}
+
 template <class Function, class Info>
 VkResult submit_through(Function next, uint32_t count, const Info* batches, VkFence fence) {
   const std::lock_guard lock(queue_mutex());
   if (lost) return VK_ERROR_DEVICE_LOST;
-  for (uint32_t i = 0; i < count; ++i) check_gaps(buffers_of(batches[i]));
+  for (uint32_t i = 0; i < count; ++i) {
+    check_gaps(buffers_of(batches[i]));
+    note_waits(batches[i]);
+  }
   if (!clock_is_faked()) return next(real_queue, count, batches, fence);
   // Copied timestamps can be changed only after the work, and must be before its fence signals.
   for (uint32_t i = 0; i < count; ++i) {
@@ -136,6 +166,14 @@ bool device_is_lost() {
   return lost;
 }
 
+bool queue_is_held() {
+  return std::any_of(awaited.begin(), awaited.end(), [](const auto& wait) {
+    uint64_t value = 0;
+    NEXT(vkGetSemaphoreCounterValue)(current_device(), wait.first, &value);
+    return value < wait.second;
+  });
+}
+
 std::vector<Hook> queue_hooks() {
   return {HOOK(vkGetPhysicalDeviceQueueFamilyProperties, get_families),
           HOOK(vkGetPhysicalDeviceQueueFamilyProperties2, get_families2),
@@ -146,6 +184,7 @@ std::vector<Hook> queue_hooks() {
           HOOK(vkQueueSubmit2, submit2),
           HOOK(vkQueueWaitIdle, wait_idle<VkQueue>),
           HOOK(vkDeviceWaitIdle, wait_idle<VkDevice>),
+          HOOK(vkDestroySemaphore, destroy_semaphore),
           HOOK(vkWaitForFences, wait_for_fences),
           HOOK(vkGetFenceStatus, get_fence_status),
           HOOK(vkQueueInsertDebugUtilsLabelEXT, insert_label),

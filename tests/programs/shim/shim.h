@@ -40,6 +40,8 @@ std::vector<Hook> queue_hooks();
 // Guards the driver's only queue.
 std::mutex& queue_mutex();
 bool device_is_lost();
+// Whether submitted work waits for a timeline value that nothing has signalled yet. Needs the mutex.
+bool queue_is_held();
 
 // clock.cpp
 std::vector<Hook> clock_hooks();
