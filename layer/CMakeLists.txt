@@ -15,6 +15,7 @@ add_library(VkLayer_sightline MODULE
   os/x11_keyboard.cpp
   service/capture_file.cpp service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
   service/hotkeys.cpp service/live_metrics.cpp service/runtime.cpp service/service.cpp)
+set_source_files_properties(${generated}/device_hooks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(VkLayer_sightline SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${XCB_INCLUDE_DIR})
 target_compile_definitions(VkLayer_sightline PRIVATE VK_NO_PROTOTYPES)

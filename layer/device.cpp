@@ -13,7 +13,7 @@ namespace {
 
 constinit std::atomic<uint32_t> g_last_device_id{0};
 
-void load_functions(Device& device, const Instance& instance) {
+void load_device_functions(Device& device, const Instance& instance) {
   for (const DeviceHook& hook : device_hooks()) {
     PFN_vkVoidFunction next = device.next_get_proc_addr(device.handle, hook.name.data());
     // These belong to an instance extension, and some loaders offer them only through the instance.
@@ -65,7 +65,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
   device->id = ++g_last_device_id;
   device->next_get_proc_addr = link.pfnNextGetDeviceProcAddr;
   device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
-  load_functions(*device, instance);
+  load_device_functions(*device, instance);
   const bool registered = guarded([&] {
     device->timeline = std::make_unique<DeviceTimeline>(*device);
     g_devices.insert(dispatch_key(*handle), device.get());

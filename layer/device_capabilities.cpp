@@ -89,7 +89,8 @@ void DevicePlan::plan_families(const Instance& instance, VkPhysicalDevice physic
     if (queues.queueFamilyIndex >= families.size()) continue;
     const VkQueueFamilyProperties& family = families[queues.queueFamilyIndex];
     Timing& timing = capabilities_.families[queues.queueFamilyIndex].timing;
-    if (family.timestampValidBits == 0) continue;
+    // The specification's minimum. A video queue with fewer would make the whole device wrap within seconds.
+    if (family.timestampValidBits < 36) continue;
     if ((family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0) {
       timing = Timing::kCopied;
     } else if ((family.queueFlags & VK_QUEUE_TRANSFER_BIT) != 0) {

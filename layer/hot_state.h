@@ -5,8 +5,8 @@
 
 namespace sightline::layer {
 
-// All that hooks read on every call, in one cache line that changes only when a capture or a client comes
-// or goes.
+// All that hooks read on every call, in one cache line that changes only when a capture, a client or a
+// thread comes or goes.
 struct alignas(64) HotState {
   // The number of the capture that takes new calls and submits, or 0.
   std::atomic<uint32_t> recording{0};
@@ -16,6 +16,8 @@ struct alignas(64) HotState {
   std::atomic<uint32_t> pool_generation{0};
   // How many forks lie between the process that loaded the layer and this one.
   std::atomic<uint32_t> fork_depth{0};
+  // Of those that have recorded a call.
+  std::atomic<uint32_t> ended_threads{0};
   // A capture at draw detail runs or is about to.
   std::atomic<bool> draws_wanted{false};
   std::atomic<bool> metrics_wanted{false};

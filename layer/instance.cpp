@@ -27,6 +27,7 @@ void load_functions(Instance& instance) {
   load(instance.destroy_surface, "vkDestroySurfaceKHR");
   load(instance.create_xcb_surface, "vkCreateXcbSurfaceKHR");
   load(instance.create_xlib_surface, "vkCreateXlibSurfaceKHR");
+  load(instance.create_wayland_surface, "vkCreateWaylandSurfaceKHR");
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ struct Instance {
   PFN_vkDestroySurfaceKHR destroy_surface;
   PFN_vkVoidFunction create_xcb_surface;
   PFN_vkVoidFunction create_xlib_surface;
+  PFN_vkVoidFunction create_wayland_surface;
 };
 
 inline constinit HandleMap<Instance, 4> g_instances;

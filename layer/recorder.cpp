@@ -27,12 +27,18 @@ SharedState& shared() {
 void seal_own_block(ThreadState& thread) {
   if (thread.block != nullptr && thread.pool_generation == g_hot.pool_generation) Pool::seal(*thread.block);
   thread.block = nullptr;
-  thread.room = 0;
+  thread.next = thread.limit = nullptr;
 }
 
 void on_thread_exit(void* /*unused*/) {
   const std::lock_guard lock(shared().mutex);
   seal_own_block(t_thread);
+  ++g_hot.ended_threads;
+}
+
+void watch_for_thread_exit() {
+  static const os::ThreadExitHook hook(on_thread_exit);
+  hook.enroll_this_thread();
 }
 
 }  // namespace
@@ -58,11 +64,18 @@ void reset_recorder_in_forked_child() {
   new (&shared()) SharedState;
   g_pool = nullptr;
   ++g_hot.pool_generation;
+  ++g_hot.ended_threads;
   t_thread = {};
 }
 
+void ThreadStateCache::refresh() noexcept {
+  watch_for_thread_exit();
+  owner_ = __builtin_thread_pointer();
+  state_ = &t_thread;
+  ended_threads_ = g_hot.ended_threads;
+}
+
 bool renew_block(ThreadState& thread, uint64_t ticks) noexcept {
-  static const os::ThreadExitHook exit_hook(on_thread_exit);
   seal_own_block(thread);
   const Pool* pool = g_pool;
   if (pool == nullptr) return false;
@@ -74,9 +87,10 @@ bool renew_block(ThreadState& thread, uint64_t ticks) noexcept {
     pool->count_lost(1, ticks);
     return false;
   }
-  thread.calls = reinterpret_cast<Call*>(pool->data_of(*thread.block));
+  thread.first = thread.next = reinterpret_cast<Call*>(pool->data_of(*thread.block));
+  thread.limit = thread.first + kBlockSize / sizeof(Call);
   thread.pool_generation = g_hot.pool_generation;
-  exit_hook.enroll_this_thread();
+  watch_for_thread_exit();
   return true;
 }
 

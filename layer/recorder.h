@@ -9,9 +9,11 @@
 namespace sightline::layer {
 
 struct ThreadState {
-  Call* calls;
+  // Within the block: its first call, the next to be written, and the end.
+  Call* first;
+  Call* next;
+  Call* limit;
   BlockHeader* block;
-  uint32_t room;
   uint32_t pool_generation;
   uint32_t id;
   // The running total of ticks spent blocked in Vulkan.
@@ -30,20 +32,44 @@ void reset_recorder_in_forked_child();
 // Counts the call as lost if it returns false.
 bool renew_block(ThreadState& thread, uint64_t ticks) noexcept;
 
-inline void record_call(Function function, uint64_t start, uint64_t end, uint64_t submission = 0) {
-  constexpr uint32_t kCallsPerBlock = kBlockSize / sizeof(Call);
-  ThreadState& thread = t_thread;
-  if (thread.room == 0 || thread.pool_generation != g_hot.pool_generation.load(std::memory_order_relaxed))
-      [[unlikely]] {
+inline void record_call(ThreadState& thread, Function function, uint64_t start, uint64_t end,
+                        uint64_t submission = 0) {
+  const bool stale = thread.pool_generation != g_hot.pool_generation.load(std::memory_order_relaxed);
+  if (stale || thread.next == thread.limit) [[unlikely]] {
     if (!renew_block(thread, end)) return;
-    thread.room = kCallsPerBlock;
   }
-  const uint32_t index = kCallsPerBlock - thread.room--;
+  Call* const call = thread.next++;
   // The writer's core read these lines last. Without this, each third call waits to get one back.
-  __builtin_prefetch(thread.calls + index + 16, 1);
-  thread.calls[index] = {start, end, static_cast<uint16_t>(function), submission};
-  thread.block->committed.store((index + 1) * sizeof(Call), std::memory_order_release);
+  __builtin_prefetch(call + 16, 1);
+  *call = {start, end, static_cast<uint16_t>(function), submission};
+  thread.block->committed.store(static_cast<uint32_t>((call + 1 - thread.first) * sizeof(Call)),
+                                std::memory_order_release);
 }
+
+inline void record_call(Function function, uint64_t start, uint64_t end, uint64_t submission = 0) {
+  record_call(t_thread, function, start, end, submission);
+}
+
+// Remembers where a thread's state is. In a library that is loaded at run time, finding a thread_local costs
+// a call into the dynamic linker, which was a tenth of the time that tracing adds to a draw.
+class ThreadStateCache {
+ public:
+  ThreadState& get() {
+    // A new thread can get an ended one's thread pointer.
+    if (owner_ != __builtin_thread_pointer() ||
+        ended_threads_ != g_hot.ended_threads.load(std::memory_order_relaxed)) [[unlikely]] {
+      refresh();
+    }
+    return *state_;
+  }
+
+ private:
+  void refresh() noexcept;
+
+  const void* owner_ = nullptr;
+  ThreadState* state_ = nullptr;
+  uint32_t ended_threads_ = 0;
+};
 
 // Each does nothing unless a capture is collecting.
 void record_metadata(const meta::Metadata& metadata);

@@ -69,14 +69,14 @@ def read_commands(registry: ElementTree.Element, header: str) -> list[Command]:
     declared = set(re.findall(r"\*PFN_(vk\w+)\)", header))
     commands = []
     for element in elements:
-        name = element.get("name") or element.findtext("proto/name", "")
-        canonical = element.get("alias", name)
+        name = element.get("name") or element.findtext("proto/name") or ""
+        canonical = element.get("alias") or name
         # Ending a pass unseen would make our next timestamp illegal, so these are hooked whatever the headers.
         if name not in declared or canonical not in defined or name.startswith("vkCmdEndRendering2"):
             continue
         definition = defined[canonical]
         parameters = [
-            Parameter("".join(item.itertext()), item.findtext("type", ""), item.findtext("name", ""))
+            Parameter("".join(item.itertext()), item.findtext("type") or "", item.findtext("name") or "")
             for item in definition.findall("param")
             if for_vulkan(item)
         ]
@@ -161,15 +161,24 @@ class Hook:
         body = indent.join(self.body())
         if self.command.work_kind != "kDraw":
             return f"{signature} {{\n  {body}\n}}"
-        # Draws are most of all calls. Apart from the rest, their usual path needs no stack frame; and in a
-        # file of this size, the compiler inlines only where it is told to.
-        return (
-            f"[[gnu::noinline, gnu::flatten]] void measured_{name}({self.declarations}) {{\n  {body}\n}}\n"
-            f"[[gnu::flatten]] {signature} {{\n"
-            f"  CommandBuffer* const state = find_command_buffer({self.first.name});\n"
-            f"  if (!state || is_recording() || !state->only_count_draw()) return measured_{name}({self.names});\n"
-            f"  return state->next().{name}({self.names});\n}}"
-        )
+        # Draws are most of all calls, so their usual paths stand apart from the general one. In a file of
+        # this size the compiler inlines only where it is told to.
+        return f"""[[gnu::noinline, gnu::flatten]] void general_{name}({self.declarations}) {{
+  {body}
+}}
+[[gnu::noinline, gnu::flatten]] void traced_{name}({self.declarations}, CommandBuffer& state) {{
+  const auto next = state.next().{name};
+  const uint64_t start = now_ticks();
+  next({self.names});
+  const uint64_t end = now_ticks();
+  record_call(state.thread(), Function::{name}, start, end);
+}}
+[[gnu::flatten]] {signature} {{
+  CommandBuffer* const state = find_command_buffer({self.first.name});
+  if (!state || !state->only_count_draw()) return general_{name}({self.names});
+  if (is_recording()) return traced_{name}({self.names}, *state);
+  return state->next().{name}({self.names});
+}}"""
 
     def table_entry(self) -> str:
         command = self.command

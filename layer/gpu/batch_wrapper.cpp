@@ -229,7 +229,8 @@ bool BatchWrapper::has_finished(Batch& batch) const {
   return true;
 }
 
-void BatchWrapper::reclaim_kits() {
+void BatchWrapper::reclaim_kits(size_t wanted) {
+  if (free_.size() >= wanted) return;
   while (!pending_fences_.empty()) {
     const Fence fence = pending_fences_.front();
     if (device_.next.vkGetFenceStatus(device_.handle, fence.handle) != VK_SUCCESS ||
@@ -243,6 +244,7 @@ void BatchWrapper::reclaim_kits() {
       free_.push_back(std::move(busy_.front()));
       busy_.pop_front();
     }
+    result_memory_.trim(busy_.size());
   }
 }
 
@@ -266,7 +268,6 @@ bool BatchWrapper::add_buffer(Kit& kit) {
 }
 
 BatchWrapper::Kit* BatchWrapper::borrow_kit(size_t buffer_count) {
-  if (free_.empty()) reclaim_kits();
   if (free_.empty()) {
     auto slots = device_.slots.take(2, MemoryBudget::Priority::kEssential);
     if (!slots) return nullptr;

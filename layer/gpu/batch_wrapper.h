@@ -25,6 +25,9 @@ class BatchWrapper {
   BatchWrapper(Device& device, uint32_t family, Timing timing);
   ~BatchWrapper();
 
+  // Takes back what finished batches borrowed, if `wanted` more would need it. Their results have to be
+  // observed between this and the next wrap(), which may reset their queries.
+  void reclaim_kits(size_t wanted);
   // Fills in the batch's executions and results. Empty if the batch stays as it is, and untimed.
   std::vector<Insertion> wrap(std::span<const VkCommandBuffer> buffers, bool may_time, Batch& batch);
   // Without waiting. Once true, the batch's results are in place.
@@ -52,7 +55,7 @@ class BatchWrapper {
   };
 
   static std::vector<Segment> list_executions(std::span<const VkCommandBuffer> buffers, Batch& batch);
-  void reclaim_kits();
+
   Kit* borrow_kit(size_t buffer_count);
   bool add_buffer(Kit& kit);
   void reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const;

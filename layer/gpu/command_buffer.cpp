@@ -133,12 +133,6 @@ bool CommandBuffer::start_work(WorkKind kind) noexcept {
   return lists_commands_;
 }
 
-[[gnu::flatten]] void CommandBuffer::end_work(Function function, const ZoneArguments& arguments) noexcept {
-  latest_ = write_timestamp(Priority::kDetail);
-  recording_->add_command(
-      {ActionKind::kCommand, static_cast<uint16_t>(function), command_start_, latest_, arguments});
-}
-
 void CommandBuffer::before_pass(const PassStart& start) {
   if (!recording_) return;
   pass_will_suspend_ = start.suspends;

@@ -8,6 +8,7 @@
 #include "layer/device_table.h"
 #include "layer/gpu/recording.h"
 #include "layer/handle_map.h"
+#include "layer/recorder.h"
 
 namespace sightline::layer {
 
@@ -37,6 +38,8 @@ class alignas(64) CommandBuffer {
   CommandBuffer(Device& device, VkCommandBuffer handle, Pool pool, bool secondary);
 
   const DeviceTable& next() const { return next_; }
+  // The calling thread's.
+  ThreadState& thread() { return thread_.get(); }
   Device& device() const { return device_; }
   VkCommandBuffer handle() const { return handle_; }
   bool is_secondary() const { return secondary_; }
@@ -64,7 +67,16 @@ class alignas(64) CommandBuffer {
     command_start_ = latest_;
     return true;
   }
-  void end_work(Function function, const ZoneArguments& arguments) noexcept;
+  void end_work(Function function, const ZoneArguments& arguments) noexcept {
+    latest_ = write_timestamp(MemoryBudget::Priority::kDetail);
+    // Filled in place: copying a fresh struct stalls behind the driver's write-combined stores.
+    Action* command = recording_->add_command();
+    if (command == nullptr) return;
+    command->function = static_cast<uint16_t>(function);
+    command->slot = command_start_;
+    command->end_slot = latest_;
+    command->arguments = arguments;
+  }
   // Before any other command that the GPU acts on.
   void note_action() noexcept;
   void end_run() noexcept;
@@ -92,10 +104,11 @@ class alignas(64) CommandBuffer {
   void close_run() noexcept;
   void flush_counts() noexcept;
 
-  // The first three are all that a draw touches.
+  // The first four are all that a draw touches at pass detail.
   const DeviceTable& next_;
   uint32_t draws_ = 0;
   bool lists_commands_ = false;
+  ThreadStateCache thread_;
 
   bool secondary_;
   Pool pool_;

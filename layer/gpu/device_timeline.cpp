@@ -74,7 +74,7 @@ void DeviceTimeline::change_queue_label(VkQueue handle, QueueLabelChange change)
 void DeviceTimeline::add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
   const std::lock_guard lock(mutex_);
   windows_.add_swapchain(swapchain, surface);
-  device_.runtime->frame_gate().note_swapchain();
+  device_.runtime->frame_gate().note_window();
 }
 
 void DeviceTimeline::remove_swapchain(VkSwapchainKHR swapchain) {
@@ -114,9 +114,11 @@ Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ti
 
 DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<BatchRequest> requests) {
   const std::lock_guard lock(mutex_);
-  collect_locked(Effort::kQuick);
   Queue* queue = find_queue(handle);
-  if (queue == nullptr) return {};
+  // Nothing will finish on a lost device, so following its batches would only pile them up.
+  if (queue == nullptr || lost_) return {.ticks = now_ticks(), .capture = g_hot.recording};
+  queue->wrapper.reclaim_kits(requests.size());
+  collect_locked(Effort::kQuick);
   std::vector<Batch> batches;
   batches.reserve(requests.size());
   for (BatchRequest& request : requests) {
@@ -124,6 +126,10 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
     Batch& batch = batches.emplace_back();
     request.insertions = queue->wrapper.wrap(request.buffers, !request.is_protected, batch);
     batch.coarse = request.wrapped_from_outside;
+    // From outside, a repeated buffer's results cannot be copied between its runs.
+    for (Execution& execution : batch.executions) {
+      if (batch.coarse && request.insertions.size() > 2 && is_shared(execution)) execution.timed = false;
+    }
     mark_conflicts(*queue, batch);
     if (g_hot.collecting != 0)
       batch.name = device_.objects.name(VK_OBJECT_TYPE_COMMAND_BUFFER, id_of(request.buffers[0]));
@@ -233,6 +239,7 @@ std::optional<BatchTicks> DeviceTimeline::read_ticks(Queue& queue, const Batch& 
       static_cast<double>(batch.seen_ticks - batch.submit_ticks) * cpu_clock_.ns_per_tick;
   if (raw_begin == 0 || raw_end == 0 || static_cast<double>(length) * period > 4 * in_flight_ns + 1e6)
     return std::nullopt;
+  if (in_flight_ns > clock_.wrap_ns()) return std::nullopt;
   const uint64_t end = clock_.unwrap(raw_end, to_nanoseconds(batch.seen_ticks, cpu_clock_));
   // The GPU's clock was reset, as a suspend does, and this capture's times cannot be continued.
   const bool same_capture = batch.capture != 0 && batch.capture == queue.capture;

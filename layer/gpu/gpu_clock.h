@@ -15,6 +15,8 @@ class TickUnwrapper {
   TickUnwrapper(uint32_t valid_bits, double ns_per_tick);
 
   uint64_t distance(uint64_t from, uint64_t to) const { return (to - from) & mask_; }
+  // Nothing longer can be measured.
+  double wrap_ns() const { return static_cast<double>(mask_) * ns_per_tick_; }
   // `raw` was taken at about `monotonic_ns`: within half a wrap, which is half a minute or more.
   uint64_t unwrap(uint64_t raw, int64_t monotonic_ns);
 

@@ -22,10 +22,10 @@ struct Action {
   static constexpr size_t kTextStart = 4;
   static constexpr size_t kTextLength = 5;
 
-  ActionKind kind;
+  ActionKind kind = ActionKind::kCommand;
   uint16_t function = 0;
   Slot slot = kNoSlot;
-  // kCommand only.
+  // Only for kCommand.
   Slot end_slot = kNoSlot;
   // kCounts: the commands since the previous kCounts, by PassArgument.
   ZoneArguments arguments{};
@@ -42,12 +42,11 @@ class Recording {
 
   // Each fails, and counts the loss, once the budget is spent.
   bool add(const Action& action, std::string_view text = {}) noexcept;
-  void add_command(const Action& command) noexcept {
-    if (actions_.size() + kKeptForStructure <= actions_.capacity() && !facts.unbalanced) [[likely]] {
-      actions_.push_back(command);
-    } else {
-      add(command);
-    }
+  // For the caller to fill in.
+  Action* add_command() noexcept {
+    if (actions_.size() + kKeptForStructure <= actions_.capacity() && !facts.unbalanced)
+      return &actions_.emplace_back();
+    return add({}) ? &actions_.back() : nullptr;
   }
   bool add_child(const std::shared_ptr<Recording>& child) noexcept;
   // Reserves `count` consecutive queries and returns where the first is.

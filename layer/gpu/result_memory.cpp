@@ -70,12 +70,25 @@ void ResultMemory::destroy(const Page& page) const {
   g_budget.give_back(page.capacity * sizeof(uint64_t));
 }
 
+void ResultMemory::trim(size_t pending_takes) {
+  constexpr uint64_t kIdleTakes = 64;
+  pages_.remove_if([&](const Page& page) {
+    const bool idle = page.leases == 0 && page.last_take + pending_takes + kIdleTakes < takes_;
+    if (idle) destroy(page);
+    return idle;
+  });
+}
+
 ResultMemory::Lease ResultMemory::take(size_t count) {
+  ++takes_;
   for (Page& page : pages_) {
     if (page.leases == 0) page.used = 0;
-    if (page.used + count <= page.capacity) return {page, count};
+    if (page.used + count > page.capacity) continue;
+    page.last_take = takes_;
+    return {page, count};
   }
-  Page& page = pages_.emplace_back(Page{.capacity = std::max(kValuesPerPage, std::bit_ceil(count))});
+  Page& page = pages_.emplace_back(
+      Page{.capacity = std::max(kValuesPerPage, std::bit_ceil(count)), .last_take = takes_});
   if (g_budget.try_take(page.capacity * sizeof(uint64_t), MemoryBudget::Priority::kEssential)) {
     if (create(page)) return {page, count};
     destroy(page);

@@ -19,6 +19,7 @@ class ResultMemory {
     size_t capacity = 0;
     size_t used = 0;
     size_t leases = 0;
+    uint64_t last_take = 0;
   };
 
  public:
@@ -51,6 +52,8 @@ class ResultMemory {
 
   // Zeroed. Empty if the budget or the device has no room.
   Lease take(size_t count);
+  // Frees what a burst left behind. Command buffers of the last `pending_takes` may still refer to theirs.
+  void trim(size_t pending_takes);
 
  private:
   bool create(Page& page) const;
@@ -58,6 +61,7 @@ class ResultMemory {
 
   const Device& device_;
   std::list<Page> pages_;
+  uint64_t takes_ = 0;
 };
 
 }  // namespace sightline::layer

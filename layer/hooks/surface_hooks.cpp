@@ -27,12 +27,22 @@ VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11Su
   const auto create = reinterpret_cast<decltype(&create_x11_surface<Window, next, library>)>(instance.*next);
   const VkResult result = create(handle, info, allocator, surface);
   if (result == VK_SUCCESS && instance.runtime->is_current()) {
+    instance.runtime->frame_gate().note_window();
     guarded([&] {
       instance.runtime->hotkeys().add_window(id_of(*surface), x11_display_name(library, info->connection),
                                              static_cast<uint32_t>(info->window));
     });
   }
   return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_wayland_surface(VkInstance handle, const void* info,
+                                                      const VkAllocationCallbacks* allocator,
+                                                      VkSurfaceKHR* surface) {
+  const Instance& instance = instance_of(handle);
+  if (instance.runtime->is_current()) instance.runtime->frame_gate().note_window();
+  const auto create = reinterpret_cast<decltype(&create_wayland_surface)>(instance.create_wayland_surface);
+  return create(handle, info, allocator, surface);
 }
 
 VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
@@ -54,6 +64,8 @@ PFN_vkVoidFunction surface_hook(std::string_view name) {
     return reinterpret_cast<PFN_vkVoidFunction>(
         create_x11_surface<unsigned long, &Instance::create_xlib_surface, X11Library::kXlib>);
   }
+  if (name == "vkCreateWaylandSurfaceKHR")
+    return reinterpret_cast<PFN_vkVoidFunction>(create_wayland_surface);
   return name == "vkDestroySurfaceKHR" ? reinterpret_cast<PFN_vkVoidFunction>(destroy_surface) : nullptr;
 }
 

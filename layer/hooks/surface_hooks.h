@@ -6,7 +6,7 @@
 
 namespace sightline::layer {
 
-// The hooks that learn the program's windows, for the hotkeys. Null for any other command.
+// The hooks that learn the program's windows. Null for any other command.
 PFN_vkVoidFunction surface_hook(std::string_view name);
 
 }  // namespace sightline::layer

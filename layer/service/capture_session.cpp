@@ -192,7 +192,7 @@ void CaptureSession::close_gate() {
 }
 
 std::optional<int64_t> CaptureSession::work() {
-  if (!is_active()) return std::nullopt;
+  if (!is_active() || paused_) return std::nullopt;
   const int64_t now = os::monotonic_ns();
   int64_t next_call = kDrainInterval;
   if (gate_.phase() == FrameGate::Phase::kOpen) {
@@ -260,7 +260,7 @@ void CaptureSession::set_state(wire::CaptureState state) {
 }
 
 void CaptureSession::pause() {
-  if (is_active()) {
+  if (is_active() && !paused_) {
     const bool reached_limit = gate_.phase() == FrameGate::Phase::kShut;
     paused_ = is_launch_capture_ && !reached_limit;
     if (!paused_) close_gate();

@@ -62,9 +62,17 @@ void FrameGate::shut() {
   shut_locked();
 }
 
-void FrameGate::note_swapchain() {
+void FrameGate::forget_device(uint32_t device) {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(has_swapchain_, true) || delimiter_ != Delimiter::kAuto) return;
+  if (!counting_ || !series_ || series_->first != device) return;
+  if (phase_ == Phase::kOpen) return shut_locked();
+  series_.reset();
+  first_frame_.reset();
+}
+
+void FrameGate::note_window() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(has_window_, true) || delimiter_ != Delimiter::kAuto) return;
   series_.reset();
   if (range_.begin == FrameRange::Begin::kNextFrame) first_frame_.reset();
 }
@@ -77,7 +85,7 @@ FrameGate::Passage FrameGate::pass(Series series, uint64_t starting_frame) {
   if (!counting_) return unchanged();
   const std::lock_guard lock(mutex_);
   const bool by_present =
-      delimiter_ == Delimiter::kPresent || (delimiter_ == Delimiter::kAuto && has_swapchain_);
+      delimiter_ == Delimiter::kPresent || (delimiter_ == Delimiter::kAuto && has_window_);
   if (!counting_ || (series.second != 0) != by_present || series_.value_or(series) != series)
     return unchanged();
   if (!first_frame_) {

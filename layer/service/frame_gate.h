@@ -51,7 +51,10 @@ class FrameGate {
   bool is_held() const { return holds_ != 0; }
   int64_t opened_ns() const { return opened_ns_; }
 
-  void note_swapchain();
+  // From then on, `auto` counts presents: the uploads before a first frame must not use up a capture.
+  void note_window();
+  // Its frames will not go on, so a capture that counts them has to end or turn to others.
+  void forget_device(uint32_t device);
   Passage pass_submit(uint32_t device, uint64_t number) { return pass({device, 0}, number); }
   // A present ends its frame, so the next one starts here.
   Passage pass_present(uint32_t device, uint32_t window, uint64_t number) {
@@ -75,7 +78,7 @@ class FrameGate {
   std::atomic<int64_t> opened_ns_{0};
 
   std::mutex mutex_;
-  bool has_swapchain_ = false;
+  bool has_window_ = false;
   uint32_t capture_ = 0;
   FrameRange range_;
   meta::Start start_;

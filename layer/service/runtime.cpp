@@ -43,10 +43,12 @@ Runtime& Runtime::acquire(const char* application_name) {
   if (!runtime.service_) {
     if (!std::exchange(runtime.started_, true)) {
       runtime.session_.start_launch_capture();
-    } else if (!runtime.exiting_) {
+    } else {
       runtime.session_.resume();
     }
     runtime.service_.emplace(runtime.settings_, runtime.devices_, runtime.session_);
+    // An exit handler that runs after ours has made this instance, so ours has to run once more.
+    if (std::exchange(runtime.exiting_, false)) std::atexit(on_exit);
   }
   ++runtime.holders_;
   return runtime;
@@ -77,6 +79,7 @@ void Runtime::add_device(Device& device) {
 
 void Runtime::remove_device(Device& device) {
   devices_.remove(device);
+  gate_.forget_device(device.id);
   service_->wake();
 }
 

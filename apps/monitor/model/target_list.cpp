@@ -6,13 +6,13 @@
 namespace sightline::monitor {
 namespace {
 
-constexpr int64_t kSearchInterval = 200 * os::kMillisecond;
+constexpr int64_t kTargetSearchInterval = 200 * os::kMillisecond;
 
 }  // namespace
 
 void TargetList::poll(int64_t now, News& news) {
   if (now >= next_search_) {
-    next_search_ = now + kSearchInterval;
+    next_search_ = now + kTargetSearchInterval;
     connect_to_newcomers();
   }
   for (Target& target : targets_) target.poll(now, news);

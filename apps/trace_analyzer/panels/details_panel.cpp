@@ -9,7 +9,7 @@
 namespace sightline::analyzer {
 namespace {
 
-constexpr int kMargin = 10;
+constexpr int kPanelMargin = 10;
 // Longer values go below their name, at full width.
 constexpr size_t kLongestInColumn = 40;
 
@@ -45,7 +45,7 @@ DetailsPanel::DetailsPanel(QWidget* parent) : QTextBrowser(parent) {
   setFrameShape(QFrame::NoFrame);
   setMinimumWidth(220);
   setOpenLinks(false);
-  document()->setDocumentMargin(kMargin);
+  document()->setDocumentMargin(kPanelMargin);
   connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& address) {
     if (const size_t link = address.fragment().toUInt(); link < links_.size())
       emit slice_chosen(links_[link]);
@@ -81,9 +81,9 @@ void DetailsPanel::rebuild() {
   add_wide_row(table, description_.subtitle, colored(ui::theme_colors().muted_text), 2);
   QTextCharFormat caution;
   caution.setBackground(ui::theme_colors().warning_background);
-  for (const std::string& text : description_.cautions) add_wide_row(table, text, caution, kMargin);
+  for (const std::string& text : description_.cautions) add_wide_row(table, text, caution, kPanelMargin);
   for (const Section& section : description_.sections) {
-    add_wide_row(table, section.heading, bold(font().pointSizeF()), kMargin + 4);
+    add_wide_row(table, section.heading, bold(font().pointSizeF()), kPanelMargin + 4);
     for (const Property& property : section.properties) add_property(table, property);
   }
   cursor.endEditBlock();

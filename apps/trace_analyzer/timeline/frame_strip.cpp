@@ -16,7 +16,7 @@
 namespace sightline::analyzer {
 namespace {
 
-constexpr int kPadding = 8;
+constexpr int kStripPadding = 8;
 // Above the bars, for the marks of hitches.
 constexpr int kMarkHeight = 12;
 constexpr int kWidestBar = 28;
@@ -50,7 +50,7 @@ void FrameStrip::set_visible_time(Interval time) {
 }
 
 QRect FrameStrip::plot() const {
-  return rect().adjusted(kNameColumnWidth, kMarkHeight, -kPadding, -5);
+  return rect().adjusted(kNameColumnWidth, kMarkHeight, -kStripPadding, -5);
 }
 
 int FrameStrip::x_of(size_t index) const {
@@ -138,8 +138,8 @@ void FrameStrip::paint_legend(QPainter& painter) const {
   painter.setPen(palette().color(QPalette::Text));
   int y = plot().top() + line_height / 2;
   for (const auto& [work, name] : entries) {
-    painter.fillRect(kPadding, y + line_height / 2 - 4, 8, 8, ui::color_of(work));
-    painter.drawText(QRect(kPadding + 14, y, kNameColumnWidth, line_height), Qt::AlignVCenter, name);
+    painter.fillRect(kStripPadding, y + line_height / 2 - 4, 8, 8, ui::color_of(work));
+    painter.drawText(QRect(kStripPadding + 14, y, kNameColumnWidth, line_height), Qt::AlignVCenter, name);
     y += line_height + 4;
   }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/os/file.h"
@@ -12,7 +11,10 @@ class ReplacementFile {
  public:
   static Result<ReplacementFile> create(const std::string& path);
   ReplacementFile(ReplacementFile&& other) noexcept
-      : path_(std::move(other.path_)), file_(std::exchange(other.file_, std::nullopt)), size_(other.size_) {}
+      : path_(std::move(other.path_)),
+        file_(std::move(other.file_)),
+        size_(other.size_),
+        unfinished_(std::exchange(other.unfinished_, false)) {}
   ~ReplacementFile();
 
   Status append(std::string_view bytes);
@@ -22,8 +24,9 @@ class ReplacementFile {
   ReplacementFile(std::string path, File file) : path_(std::move(path)), file_(std::move(file)) {}
 
   std::string path_;
-  std::optional<File> file_;
+  File file_;
   uint64_t size_ = 0;
+  bool unfinished_ = true;
 };
 
 // Why a new regular file could not take this path, if so.

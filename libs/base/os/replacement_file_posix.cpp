@@ -51,22 +51,22 @@ Result<ReplacementFile> ReplacementFile::create(const std::string& path) {
 }
 
 ReplacementFile::~ReplacementFile() {
-  if (file_) remove_file(file_->path());
+  if (unfinished_) remove_file(file_.path());
 }
 
 Status ReplacementFile::append(std::string_view bytes) {
-  if (const Status written = file_->write_at(size_, bytes); !written) {
+  if (const Status written = file_.write_at(size_, bytes); !written) {
     // The user knows the file by its destination.
     std::string message = written.error().message;
-    return Error{message.replace(message.find(file_->path()), file_->path().size(), path_)};
+    return Error{message.replace(message.find(file_.path()), file_.path().size(), path_)};
   }
   size_ += bytes.size();
   return {};
 }
 
 Status ReplacementFile::commit() {
-  Status moved = rename_file(file_->path(), path_);
-  if (moved) file_.reset();
+  Status moved = rename_file(file_.path(), path_);
+  unfinished_ = !moved;
   return moved;
 }
 

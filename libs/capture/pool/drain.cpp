@@ -124,7 +124,10 @@ void Drain::detach() {
 Status Drain::reopen() {
   auto file = os::File::open(path_, os::File::Access::kUpdate);
   if (!file) return file.error();
-  if (file->identity() != file_identity_ || !file->try_lock()) {
+  // Another process can have rewritten it in place while it was unlocked.
+  const bool unchanged =
+      file->identity() == file_identity_ && file->size() == file_size_ + encoder_->trailer().size();
+  if (!unchanged || !file->try_lock()) {
     return Error{concat("Cannot carry on with ", path_, ": another process has replaced it.")};
   }
   file_ = std::move(*file);

@@ -200,9 +200,14 @@ void Interpreter::add_batch(const Mark& mark) {
     }
     return frames_of(owner).add_batch(mark, std::nullopt);
   }
-  const Interval bounds{cpu_clock_.convert(mark.ticks), cpu_clock_.convert(mark.seen)};
-  const auto [time, estimated] = owner.aligner.place(mark.gpu_begin, mark.gpu_end, bounds);
   Queue& target = queue(mark.subject);
+  Interval bounds{cpu_clock_.convert(mark.ticks), cpu_clock_.convert(mark.seen)};
+  // If its predecessor was moved later, it has to move too, rather than shrink.
+  if (!target.clock.empty() && mark.gpu_begin >= target.end_ticks) {
+    bounds.start = std::max(bounds.start, target.clock.convert(target.end_ticks));
+  }
+  target.end_ticks = mark.gpu_end;
+  const auto [time, estimated] = owner.aligner.place(mark.gpu_begin, mark.gpu_end, bounds);
   target.clock.set_rate(owner.aligner.period());
   target.clock.add(mark.gpu_begin, time.start);
   target.clock.add(mark.gpu_end, time.end);
@@ -325,8 +330,9 @@ void Interpreter::finish() {
                              " is cut short: it is still being written, the disk "
                              "filled up, or the file was truncated."));
   } else if (reason == meta::END_RECOVERED) {
-    sink_.add_warning(
-        concat(program, " crashed or was killed; the capture holds what it had recorded until then."));
+    sink_.add_warning(concat(
+        program,
+        " was interrupted, crashed or was killed;  the capture holds what it had recorded until then."));
   }
 }
 

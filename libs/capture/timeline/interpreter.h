@@ -51,6 +51,8 @@ class Interpreter final : public RecordSink {
     explicit Queue(size_t most_points) : clock(most_points) {}
     meta::Queue description;
     ClockMap clock;
+    // Of the latest batch.
+    uint64_t end_ticks = 0;
     std::array<std::optional<TrackId>, kZoneKinds> tracks;
     // Sorted ids of the submissions whose place in time is estimated.
     std::deque<uint64_t> estimated;

@@ -19,7 +19,7 @@ bool is_ignored(int signal) {
 }
 
 // Nothing for a process that has ended.
-std::optional<uint32_t> parent_of(uint32_t pid) {
+std::optional<uint32_t> parent_process_of(uint32_t pid) {
   const auto stat = read_file(concat("/proc/", pid, "/stat"));
   if (!stat) return std::nullopt;
   // "PID (NAME) STATE PARENT ...", where the name may hold anything.
@@ -70,7 +70,7 @@ std::vector<uint32_t> live_descendants() {
   std::multimap<uint32_t, uint32_t> children;
   for (const std::string& name : list_directory("/proc")) {
     const auto pid = parse_number<uint32_t>(name);
-    if (const auto parent = pid ? parent_of(*pid) : std::nullopt) children.emplace(*parent, *pid);
+    if (const auto parent = pid ? parent_process_of(*pid) : std::nullopt) children.emplace(*parent, *pid);
   }
   std::vector<uint32_t> family{process_id()};
   for (size_t i = 0; i < family.size(); ++i) {
