@@ -67,6 +67,7 @@ void DevicePlan::describe(const Instance& instance, VkPhysicalDevice physical) {
     VkPhysicalDeviceProperties2 extended{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
     instance.get_properties2(physical, &extended);
   }
+  capabilities_.defers_timestamps = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   capabilities_.driver = driver.driverName[0] != '\0' ? concat(driver.driverName, " ", driver.driverInfo)
                                                       : concat("driver version ", properties.driverVersion);
 }

@@ -30,6 +30,8 @@ struct DeviceCapabilities {
   double timestamp_period = 1;
   // The fewest of any timed family, so that all of them wrap together.
   uint32_t timestamp_bits = 64;
+  // Lavapipe takes a timestamp when it next rasterizes, which is after the geometry of the work that follows.
+  bool defers_timestamps = false;
   bool can_calibrate = false;
   // The driver can read CLOCK_MONOTONIC in the same moment as its own clock.
   bool calibrates_monotonic = false;

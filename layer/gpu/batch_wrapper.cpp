@@ -140,8 +140,8 @@ std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffe
     } else if (i + 1 == segments.size()) {
       record_end(buffer, executions_of(i - 1), batch);
     } else {
-      barrier(buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, kTransfer, VK_ACCESS_TRANSFER_WRITE_BIT);
-      copy_results(buffer, executions_of(i - 1), batch);
+      save_results(buffer, executions_of(i - 1), batch);
+      device_.next.vkCmdResetQueryPool(buffer, batch.own_slots.pool, batch.own_slots.first + 1, 1);
       reset_slots(buffer, executions_of(i));
     }
     if (device_.next.vkEndCommandBuffer(buffer) != VK_SUCCESS) break;
@@ -170,7 +170,6 @@ void BatchWrapper::reset_slots(VkCommandBuffer buffer, std::span<const Execution
 // Without the WAIT bit, which would hang on a slot that a suspended or conflicting execution left unwritten.
 void BatchWrapper::copy_results(VkCommandBuffer buffer, std::span<const Execution> executions,
                                 const Batch& batch) const {
-  if (!batch.results) return;
   for_each_stretch(executions, [&](const Stretch& stretch) {
     const SlotRange& slots = stretch.slots;
     device_.next.vkCmdCopyQueryPoolResults(
@@ -191,8 +190,8 @@ void BatchWrapper::record_start(VkCommandBuffer buffer, std::span<const Executio
   device_.next.vkCmdWriteTimestamp(buffer, kBottom, own.pool, own.first);
 }
 
-void BatchWrapper::record_end(VkCommandBuffer buffer, std::span<const Execution> last,
-                              const Batch& batch) const {
+void BatchWrapper::save_results(VkCommandBuffer buffer, std::span<const Execution> executions,
+                                const Batch& batch) const {
   const DeviceTable& next = device_.next;
   const SlotRange& own = batch.own_slots;
   next.vkCmdWriteTimestamp(buffer, kBottom, own.pool, own.first + 1);
@@ -203,11 +202,17 @@ void BatchWrapper::record_end(VkCommandBuffer buffer, std::span<const Execution>
   next.vkCmdCopyQueryPoolResults(buffer, own.pool, own.first, 2, batch.results.buffer(),
                                  batch.results.offset_of(Batch::kBegin), sizeof(uint64_t),
                                  VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-  copy_results(buffer, last, batch);
+  copy_results(buffer, executions, batch);
+}
+
+void BatchWrapper::record_end(VkCommandBuffer buffer, std::span<const Execution> last,
+                              const Batch& batch) const {
+  save_results(buffer, last, batch);
+  if (timing_ != Timing::kCopied || !batch.results) return;
   barrier(buffer, kTransfer, kTransfer | VK_PIPELINE_STAGE_HOST_BIT,
           VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
-  next.vkCmdFillBuffer(buffer, batch.results.buffer(), batch.results.offset_of(Batch::kDone),
-                       sizeof(uint64_t), kDoneFlag);
+  device_.next.vkCmdFillBuffer(buffer, batch.results.buffer(), batch.results.offset_of(Batch::kDone),
+                               sizeof(uint64_t), kDoneFlag);
   barrier(buffer, kTransfer, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 

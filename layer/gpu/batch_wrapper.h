@@ -60,6 +60,8 @@ class BatchWrapper {
   bool add_buffer(Kit& kit);
   void reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const;
   void copy_results(VkCommandBuffer buffer, std::span<const Execution> executions, const Batch& batch) const;
+  // Writes the batch's end timestamp, and copies all that has been written so far.
+  void save_results(VkCommandBuffer buffer, std::span<const Execution> executions, const Batch& batch) const;
   void record_start(VkCommandBuffer buffer, std::span<const Execution> first, const Batch& batch) const;
   void record_end(VkCommandBuffer buffer, std::span<const Execution> last, const Batch& batch) const;
   void barrier(VkCommandBuffer buffer, VkPipelineStageFlags from, VkPipelineStageFlags to,

@@ -74,7 +74,10 @@ Slot CommandBuffer::write_timestamp(Priority priority) noexcept {
 }
 
 Slot CommandBuffer::timestamp_here() noexcept {
-  if (latest_ == kNoSlot) latest_ = write_timestamp(Priority::kStructure);
+  if (latest_ != kNoSlot) return latest_;
+  latest_ = write_timestamp(Priority::kStructure);
+  // A second one makes the driver take the first now.
+  if (device_.capabilities.defers_timestamps) write_timestamp(Priority::kStructure);
   return latest_;
 }
 

@@ -8,7 +8,6 @@
 #include "ui/theme.h"
 
 namespace sightline::monitor {
-namespace {
 
 struct TileSpec {
   const char* title;
@@ -18,6 +17,8 @@ struct TileSpec {
   const char* meaning;
   const char* reason_if_absent;
 };
+
+namespace {
 
 QString format_rate(std::optional<double> fps) {
   return fps ? QString::number(*fps, 'f', *fps < 100 ? 1 : 0) + " fps" : "n/a";

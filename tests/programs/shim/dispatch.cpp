@@ -11,7 +11,7 @@
 namespace sightline::shim {
 namespace {
 
-VkDevice device;
+VkDevice the_device;
 PFN_vkGetInstanceProcAddr next_for_instance;
 PFN_vkGetDeviceProcAddr next_for_device;
 std::map<std::string_view, PFN_vkVoidFunction> instance_functions;
@@ -62,7 +62,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
   real.queueCreateInfoCount = 1;
   real.pQueueCreateInfos = &only_queue;
   const VkResult result = NEXT(vkCreateDevice)(physical, &real, allocator, created);
-  if (result == VK_SUCCESS) device = *created;
+  if (result == VK_SUCCESS) the_device = *created;
   start_clock();
   return result;
 }
@@ -98,11 +98,11 @@ PFN_vkVoidFunction for_device(VkDevice handle, const char* name) {
 
 PFN_vkVoidFunction next_function(const char* name) {
   const auto found = instance_functions.find(name);
-  return found != instance_functions.end() ? found->second : next_for_device(device, name);
+  return found != instance_functions.end() ? found->second : next_for_device(the_device, name);
 }
 
 VkDevice current_device() {
-  return device;
+  return the_device;
 }
 
 int64_t number_setting(const char* variable) {
