@@ -122,14 +122,18 @@ std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffe
   // Without memory for results, the queries still need their reset.
   batch.results = result_memory_.take(result_count);
 
+  const bool repeatable = timing_ == Timing::kCopied && segments.size() == 1 && batch.results;
+  if (repeatable && is_already_recorded(*kit, batch))
+    return {{0, kit->buffers[0]}, {buffers.size(), kit->buffers[1]}};
+  kit->contents.clear();
+
   segments.push_back({buffers.size(), batch.executions.size()});
   const auto executions_of = [&](size_t segment) {
     return std::span(batch.executions)
         .first(segments[segment + 1].first_execution)
         .subspan(segments[segment].first_execution);
   };
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   std::vector<Insertion> insertions;
   insertions.reserve(segments.size());
   for (size_t i = 0; i < segments.size(); ++i) {
@@ -147,8 +151,24 @@ std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffe
     if (device_.next.vkEndCommandBuffer(buffer) != VK_SUCCESS) break;
     insertions.push_back({segments[i].first_buffer, buffer});
   }
-  if (insertions.size() != segments.size()) batch.results = {};
+  if (insertions.size() != segments.size()) {
+    batch.results = {};
+  } else if (repeatable) {
+    kit->contents.swap(contents_);
+  }
   return insertions;
+}
+
+// A program that waits for each batch uses the same slots and memory every time, and has the GPU idle while
+// we record.
+bool BatchWrapper::is_already_recorded(const Kit& kit, const Batch& batch) {
+  contents_.assign({batch.results.page_id(), batch.results.offset_of(0)});
+  for_each_stretch(batch.executions, [&](const Stretch& stretch) {
+    const SlotRange& slots = stretch.slots;
+    contents_.insert(contents_.end(), {id_of(slots.pool), slots.first, slots.used, stretch.first_result,
+                                       stretch.values_per_slot});
+  });
+  return contents_ == kit.contents;
 }
 
 void BatchWrapper::barrier(VkCommandBuffer buffer, VkPipelineStageFlags from, VkPipelineStageFlags to,

@@ -42,6 +42,8 @@ class BatchWrapper {
   struct Kit {
     SlotRange own_slots;
     std::vector<VkCommandBuffer> buffers;
+    // All that the buffers' commands depend on. Empty if they must be recorded again whatever comes.
+    std::vector<uint64_t> contents;
   };
   struct Fence {
     VkFence handle;
@@ -58,6 +60,7 @@ class BatchWrapper {
 
   Kit* borrow_kit(size_t buffer_count);
   bool add_buffer(Kit& kit);
+  bool is_already_recorded(const Kit& kit, const Batch& batch);
   void reset_slots(VkCommandBuffer buffer, std::span<const Execution> executions) const;
   void copy_results(VkCommandBuffer buffer, std::span<const Execution> executions, const Batch& batch) const;
   // Writes the batch's end timestamp, and copies all that has been written so far.
@@ -77,6 +80,7 @@ class BatchWrapper {
   size_t unfenced_kits_ = 0;
   std::deque<Fence> pending_fences_;
   std::vector<VkFence> free_fences_;
+  std::vector<uint64_t> contents_;
 };
 
 }  // namespace sightline::layer

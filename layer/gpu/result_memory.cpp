@@ -87,8 +87,8 @@ ResultMemory::Lease ResultMemory::take(size_t count) {
     page.last_take = takes_;
     return {page, count};
   }
-  Page& page = pages_.emplace_back(
-      Page{.capacity = std::max(kValuesPerPage, std::bit_ceil(count)), .last_take = takes_});
+  Page& page = pages_.emplace_back(Page{
+      .capacity = std::max(kValuesPerPage, std::bit_ceil(count)), .first_take = takes_, .last_take = takes_});
   if (g_budget.try_take(page.capacity * sizeof(uint64_t), MemoryBudget::Priority::kEssential)) {
     if (create(page)) return {page, count};
     destroy(page);

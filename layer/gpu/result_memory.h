@@ -19,6 +19,7 @@ class ResultMemory {
     size_t capacity = 0;
     size_t used = 0;
     size_t leases = 0;
+    uint64_t first_take = 0;
     uint64_t last_take = 0;
   };
 
@@ -37,6 +38,8 @@ class ResultMemory {
 
     explicit operator bool() const { return page_ != nullptr; }
     uint64_t* values() const { return values_; }
+    // Unlike the buffer's handle, it is never used again.
+    uint64_t page_id() const { return page_->first_take; }
     VkBuffer buffer() const { return page_->buffer; }
     VkDeviceSize offset_of(size_t index) const {
       return (values_ + index - page_->values) * sizeof(uint64_t);

@@ -27,6 +27,7 @@ constexpr const char* kXcbLibrary = "libxcb.so.1";
 
 // Requests are sent through the generic call, so that libxcb-xinput need not be installed.
 struct Xcb {
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define SIGHTLINE_XCB(name) \
   decltype(xcb_##name)* name = find_symbol<decltype(xcb_##name)>(kXcbLibrary, "xcb_" #name)
   SIGHTLINE_XCB(connect);
@@ -40,6 +41,7 @@ struct Xcb {
   SIGHTLINE_XCB(send_request);
   SIGHTLINE_XCB(wait_for_reply);
 #undef SIGHTLINE_XCB
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 constinit xcb_extension_t g_xinput{"XInputExtension", 0};

@@ -51,6 +51,13 @@ TEST_F(Library, NeedsOnlyTheCLibrary) {
       Each(testing::ContainsRegex(R"(^\[(libc|libm|libdl|libpthread|librt|ld-linux[-a-z0-9_]*)\.so)")));
 }
 
+// So that a build from Debian 12 loads on Ubuntu 22.04 and in containers of that age.
+TEST_F(Library, NeedsNoCLibraryNewerThan235) {
+  if (__GLIBC_MINOR__ > 36) GTEST_SKIP() << "A newer C library binds its own symbol versions.";
+  EXPECT_THAT(words_from({"nm", "-D", "--undefined-only"}, "@GLIBC_"),
+              Each(Not(testing::ContainsRegex(R"(@GLIBC_2\.(3[6-9]|[4-9][0-9]))"))));
+}
+
 TEST_F(Library, IsNeverUnloaded) {
   EXPECT_THAT(words_from({"readelf", "-d"}, "NODELETE"), testing::SizeIs(1));
 }
@@ -140,6 +147,7 @@ TEST_P(Host, DoesNotUseUpAShortCaptureWithAProbeInstance) {
 }
 
 TEST_P(Host, KeepsItsSocketAndCaptureWhenAForkedChildExits) {
+  if (const auto reason = reason_to_skip(run_scenario(bare(), {"fork"}))) GTEST_SKIP() << *reason;
   Child program({scenario_command({"fork", "pause"}), capturing()});
   ASSERT_TRUE(program.wait_for_output("child_ended")) << program.err();
   TargetClient client = connect();
@@ -240,7 +248,11 @@ ON_PLATFORMS(Host, all_platforms());
 class RestlessHost : public PlatformRig {};
 
 TEST_P(RestlessHost, GainsNoThreadsOrDescriptorsFromTwoHundredInstances) {
-  const ScenarioRun run = run_scenario(capturing(), {"create_and_destroy", "200"});
+  const std::vector<std::string> scenario = {"create_and_destroy", "200"};
+  if (platform() == Platform::kHardware) {
+    if (const auto reason = reason_to_skip(run_scenario(bare(), scenario))) GTEST_SKIP() << *reason;
+  }
+  const ScenarioRun run = run_scenario(capturing(), scenario);
   ASSERT_TRUE(ran_cleanly(run));
   for (const char* resource : {"threads", "open_descriptors"}) {
     const std::vector<int64_t> counts = run.series(resource);

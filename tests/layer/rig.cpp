@@ -95,6 +95,12 @@ ScenarioRun Rig::run_scenario(const Environment& environment, std::vector<std::s
   return ScenarioRun(run({scenario_command(std::move(arguments)), environment, scratch_.path()}));
 }
 
+std::optional<std::string> Rig::reason_to_skip(const ScenarioRun& baseline) const {
+  if (baseline.was_skipped()) return baseline.err;
+  if (platform() != Platform::kHardware || ran_cleanly(baseline)) return std::nullopt;
+  return "This driver fails the scenario with no profiler loaded: " + baseline.err;
+}
+
 void Rig::recover() const {
   for (const Error& failure : recover_abandoned_captures(runtime_directory()).failures) {
     ADD_FAILURE() << failure.message;

@@ -47,6 +47,9 @@ class Rig : public testing::Test {
   Environment validated(Environment environment) const;
 
   ScenarioRun run_scenario(const Environment& environment, std::vector<std::string> arguments) const;
+  // For a run without the layer: the driver lacks a feature, or a real one cannot do what the scenario does.
+  // NVIDIA's, for one, fails in a forked child's exit() and after some dozens of instances.
+  std::optional<std::string> reason_to_skip(const ScenarioRun& baseline) const;
   const ScratchDirectory& scratch() const { return scratch_; }
   std::string output() const { return scratch_.file("capture.sltrace"); }
   std::string runtime_directory() const { return bare().at("SIGHTLINE_RUNTIME_DIR"); }

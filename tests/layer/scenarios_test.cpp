@@ -80,7 +80,7 @@ class Scenario : public Rig, public testing::WithParamInterface<Case> {
                           {name});
     };
     const ScenarioRun baseline = run_under(bare());
-    if (baseline.was_skipped()) GTEST_SKIP() << baseline.err;
+    if (const auto reason = reason_to_skip(baseline)) GTEST_SKIP() << *reason;
     ASSERT_TRUE(ran_cleanly(baseline)) << "The scenario is at fault: no profiler was loaded.";
 
     for (const std::string_view state : {"idle", "pass", "draw"}) {

@@ -214,7 +214,8 @@ TEST_P(EitherFormat, AKillAtAnyMomentLosesAndRepeatsNothing) {
     ASSERT_TRUE(counts_from_zero(calls)) << round;
     // It may have died between recording a call and counting it.
     ASSERT_THAT(calls.size(), testing::AnyOf(recorded.load(), recorded + 1)) << round;
-    ASSERT_THAT(contents.warnings, ElementsAre(HasSubstr("sample (PID 10) crashed or was killed")));
+    ASSERT_THAT(contents.warnings,
+                ElementsAre(HasSubstr("sample (PID 10) was interrupted, crashed or was killed")));
     ASSERT_THAT(files_ending(scratch.path(), kPoolSuffix), IsEmpty());
   }
   munmap(shared, sizeof(uint64_t));

@@ -332,7 +332,7 @@ void Interpreter::finish() {
   } else if (reason == meta::END_RECOVERED) {
     sink_.add_warning(concat(
         program,
-        " was interrupted, crashed or was killed;  the capture holds what it had recorded until then."));
+        " was interrupted, crashed or was killed; the capture holds what it had recorded until then."));
   }
 }
 
