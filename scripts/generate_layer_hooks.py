@@ -93,13 +93,15 @@ def read_commands(registry: ElementTree.Element, header: str) -> list[Command]:
 
 def read_device_chain_structs(registry: ElementTree.Element, header: str) -> list[tuple[str, str]]:
     declared = set(re.findall(r"typedef struct (\w+) \{", header))
+    stable = re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL)
+    types = set(re.findall(r"(VK_STRUCTURE_TYPE_\w+) = \d", stable))
     structs = []
     for element in registry.findall("types/type[@category='struct']"):
         first = element.find("member")
         extends = element.get("structextends", "").split(",")
         if "VkDeviceCreateInfo" in extends and element.get("name") in declared and first is not None:
             structs.append((first.get("values", ""), element.get("name", "")))
-    return structs
+    return [(type_name, name) for type_name, name in structs if type_name in types]
 
 
 class Hook:

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kTopCount = 10;
 
 Json milliseconds(std::optional<int64_t> nanoseconds) {
-  return nanoseconds ? Json(static_cast<double>(*nanoseconds) / 1e6) : Json();
+  return nanoseconds ? Json(to_milliseconds(*nanoseconds)) : Json();
 }
 
 Json top_as_json(const Store& store, std::string_view category) {

@@ -12,10 +12,6 @@ constexpr size_t kMostPendingSubmits = 4096;
 constexpr size_t kMostFrames = 8192;
 constexpr size_t kMostPasses = 256;
 
-double milliseconds(int64_t nanoseconds) {
-  return static_cast<double>(nanoseconds) / 1e6;
-}
-
 }  // namespace
 
 wire::Metrics LiveMetrics::gather(DeviceList& devices) {
@@ -57,16 +53,16 @@ void LiveMetrics::add_device(Device& device, ByDevice& kept) {
   for (const auto& [name, total] : events.passes) {
     if (metrics_.passes.size() == kMostPasses) break;
     metrics_.passes.push_back(
-        {name, total.count, milliseconds(scale_ticks(static_cast<int64_t>(total.gpu_ticks), period))});
+        {name, total.count, to_milliseconds(scale_ticks(static_cast<int64_t>(total.gpu_ticks), period))});
   }
 }
 
 void LiveMetrics::add_frame(uint32_t device, uint32_t series, const Frame& frame) {
   if (!frame.counts_in_statistics() || metrics_.frames.size() == kMostFrames) return;
   wire::FrameMetrics& added = metrics_.frames.emplace_back(
-      wire::FrameMetrics{frame.number, device, series, frame.cpu.end, milliseconds(frame.cpu.duration())});
-  if (frame.cpu_busy) added.cpu_busy_ms = milliseconds(*frame.cpu_busy);
-  if (frame.gpu_busy) added.gpu_busy_ms = milliseconds(*frame.gpu_busy);
+      wire::FrameMetrics{frame.number, device, series, frame.cpu.end, to_milliseconds(frame.cpu.duration())});
+  if (frame.cpu_busy) added.cpu_busy_ms = to_milliseconds(*frame.cpu_busy);
+  if (frame.gpu_busy) added.gpu_busy_ms = to_milliseconds(*frame.gpu_busy);
   added.draws = frame.draws;
   added.dispatches = frame.dispatches;
   added.submits = frame.submits;

@@ -154,9 +154,9 @@ void FrameStrip::paint_bar(QPainter& painter, const Bar& bar) const {
   const int frame_height = std::max(1, height_of(frame.cpu.duration()));
   const int gpu_height = frame.gpu_busy ? height_of(*frame.gpu_busy) : 0;
   // A frame's GPU work can outlast it. Whichever is shorter goes in front.
-  if (gpu_height >= frame_height) fill(gpu_height, ui::Work::kGpu);
+  if (gpu_height > frame_height) fill(gpu_height, ui::Work::kGpu);
   fill(frame_height, bar.is_hitch ? ui::Work::kProblem : ui::Work::kFrame);
-  if (gpu_height < frame_height) fill(gpu_height, ui::Work::kGpu);
+  if (gpu_height <= frame_height) fill(gpu_height, ui::Work::kGpu);
   painter.setOpacity(1);
   if (!bar.is_hitch) return;
   const double centre = bar.left + width / 2.0;

@@ -35,7 +35,8 @@ std::string thread_name() {
 std::vector<std::string> command_line() {
   const auto contents = read_file("/proc/self/cmdline");
   if (!contents) return {program_invocation_name};
-  const auto words = split(*contents, '\0');
+  // Wine rewrites its arguments in place and pads them with zero bytes.
+  const auto words = split(std::string_view(*contents).substr(0, contents->find_last_not_of('\0') + 1), '\0');
   return {words.begin(), words.end()};
 }
 

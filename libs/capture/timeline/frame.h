@@ -5,6 +5,10 @@
 
 namespace sightline {
 
+inline double to_milliseconds(int64_t nanoseconds) {
+  return static_cast<double>(nanoseconds) / 1e6;
+}
+
 struct Interval {
   int64_t start = 0;
   int64_t end = 0;

@@ -39,10 +39,6 @@ std::string_view queue_type(uint32_t flags) {
   return "other";
 }
 
-double milliseconds(int64_t nanoseconds) {
-  return static_cast<double>(nanoseconds) / 1e6;
-}
-
 Delimiter delimiter_of(const meta::Start& start) {
   if (start.delimiter == meta::DELIMITER_PRESENT) return Delimiter::kPresent;
   return start.delimiter == meta::DELIMITER_SUBMIT ? Delimiter::kSubmit : Delimiter::kAuto;
@@ -308,8 +304,8 @@ void Interpreter::add_frame(Device& device, uint32_t series, const Frame& frame)
   arguments_ = {{"submits", int64_t{frame.submits}}};
   if (frame.draws) arguments_.push_back({"draws", int64_t{*frame.draws}});
   if (frame.dispatches) arguments_.push_back({"dispatches", int64_t{*frame.dispatches}});
-  if (frame.cpu_busy) arguments_.push_back({"cpu_busy_ms", milliseconds(*frame.cpu_busy)});
-  if (frame.gpu_busy) arguments_.push_back({"gpu_busy_ms", milliseconds(*frame.gpu_busy)});
+  if (frame.cpu_busy) arguments_.push_back({"cpu_busy_ms", to_milliseconds(*frame.cpu_busy)});
+  if (frame.gpu_busy) arguments_.push_back({"gpu_busy_ms", to_milliseconds(*frame.gpu_busy)});
   if (frame.is_startup()) arguments_.push_back({"startup", true});
   if (frame.cut) arguments_.push_back({"cut", true});
   const std::string name = concat("Frame ", frame.number);
