@@ -28,6 +28,7 @@ void load_functions(Instance& instance) {
   load(instance.create_xcb_surface, "vkCreateXcbSurfaceKHR");
   load(instance.create_xlib_surface, "vkCreateXlibSurfaceKHR");
   load(instance.create_wayland_surface, "vkCreateWaylandSurfaceKHR");
+  load(instance.create_headless_surface, "vkCreateHeadlessSurfaceEXT");
 }
 
 }  // namespace

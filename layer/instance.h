@@ -33,6 +33,7 @@ struct Instance {
   PFN_vkVoidFunction create_xcb_surface;
   PFN_vkVoidFunction create_xlib_surface;
   PFN_vkVoidFunction create_wayland_surface;
+  PFN_vkVoidFunction create_headless_surface;
 };
 
 inline constinit HandleMap<Instance, 4> g_instances;

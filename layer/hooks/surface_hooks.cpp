@@ -36,12 +36,13 @@ VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11Su
   return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL create_wayland_surface(VkInstance handle, const void* info,
+template <PFN_vkVoidFunction Instance::*next>
+VKAPI_ATTR VkResult VKAPI_CALL create_keyless_surface(VkInstance handle, const void* info,
                                                       const VkAllocationCallbacks* allocator,
                                                       VkSurfaceKHR* surface) {
   const Instance& instance = instance_of(handle);
   if (instance.runtime->is_current()) instance.runtime->frame_gate().note_window();
-  const auto create = reinterpret_cast<decltype(&create_wayland_surface)>(instance.create_wayland_surface);
+  const auto create = reinterpret_cast<decltype(&create_keyless_surface<next>)>(instance.*next);
   return create(handle, info, allocator, surface);
 }
 
@@ -64,8 +65,12 @@ PFN_vkVoidFunction surface_hook(std::string_view name) {
     return reinterpret_cast<PFN_vkVoidFunction>(
         create_x11_surface<unsigned long, &Instance::create_xlib_surface, X11Library::kXlib>);
   }
-  if (name == "vkCreateWaylandSurfaceKHR")
-    return reinterpret_cast<PFN_vkVoidFunction>(create_wayland_surface);
+  if (name == "vkCreateWaylandSurfaceKHR") {
+    return reinterpret_cast<PFN_vkVoidFunction>(create_keyless_surface<&Instance::create_wayland_surface>);
+  }
+  if (name == "vkCreateHeadlessSurfaceEXT") {
+    return reinterpret_cast<PFN_vkVoidFunction>(create_keyless_surface<&Instance::create_headless_surface>);
+  }
   return name == "vkDestroySurfaceKHR" ? reinterpret_cast<PFN_vkVoidFunction>(destroy_surface) : nullptr;
 }
 

@@ -146,6 +146,26 @@ TEST_P(Host, DoesNotUseUpAShortCaptureWithAProbeInstance) {
   EXPECT_THAT(slices(store, category::kBatch).size(), testing::AllOf(testing::Gt(0U), testing::Lt(20U)));
 }
 
+TEST_P(Host, DoesNotUseUpAShortCaptureWithUploadsBeforeItsSwapchain) {
+  const ScenarioRun run = run_scenario(with(capturing(), {{"SIGHTLINE_FRAMES", "3"}}), {"headless_surface"});
+  if (run.was_skipped()) GTEST_SKIP() << run.err;
+  ASSERT_TRUE(ran_cleanly(run));
+  const Store store = take_capture();
+  ASSERT_NE(store.main_frames(), nullptr);
+  EXPECT_NE(store.main_frames()->info.series, 0U) << "Submits delimit the frames.";
+  EXPECT_THAT(store.main_frames()->frames, testing::SizeIs(3));
+}
+
+TEST_P(Host, MayCreateAnInstanceInAnExitHandler) {
+  if (platform() != Platform::kSystem)
+    GTEST_SKIP() << "Newer lavapipe fails this by itself, and only at times.";
+  ASSERT_TRUE(ran_cleanly(run_scenario(capturing(), {"create_at_exit"})));
+  const Store store = take_capture();
+  EXPECT_THAT(slices(store, category::kBatch), testing::SizeIs(2));
+  EXPECT_THAT(store.warnings(), IsEmpty());
+  EXPECT_THAT(files_ending(runtime_directory(), ""), IsEmpty());
+}
+
 TEST_P(Host, KeepsItsSocketAndCaptureWhenAForkedChildExits) {
   if (const auto reason = reason_to_skip(run_scenario(bare(), {"fork"}))) GTEST_SKIP() << *reason;
   Child program({scenario_command({"fork", "pause"}), capturing()});

@@ -128,6 +128,17 @@ void destroy_at_exit() {
   draw_frames(gpu->device, 5);
 }
 
+// Without shaders: lavapipe's compiler has torn itself down by the time that the handler runs.
+void create_at_exit() {
+  constexpr auto kSubmit = [] {
+    Gpu gpu;
+    gpu.commands.begin();
+    gpu.commands.run();
+  };
+  std::atexit(kSubmit);
+  kSubmit();
+}
+
 void host_locale() {
   if (std::setlocale(LC_ALL, "") == nullptr || *std::localeconv()->decimal_point != ',') {
     skip("the environment names no locale with a decimal comma");
@@ -146,6 +157,7 @@ std::vector<Scenario> process_scenarios() {
       {"inherited_descriptors", "Lists what a child inherits", list_inherited_descriptors},
       {"exit_without_destroying", "Calls exit() in the middle of a pass", exit_without_destroying},
       {"destroy_at_exit", "Destroys the device from an atexit handler", destroy_at_exit},
+      {"create_at_exit", "Submits once, and again with a new instance in an atexit handler", create_at_exit},
       {"host_locale", "Draws in the environment's locale", host_locale},
       {"killed", "SIGKILL after [N] frames (20)", [] { finish_frames_then([](Gpu&) { die_of(SIGKILL); }); }},
       {"segfault", "SIGSEGV after [N] frames (20)",

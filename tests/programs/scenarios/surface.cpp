@@ -38,6 +38,8 @@ void headless_surface() {
   VkSurfaceKHR surface = create_surface(gpu.instance);
   gpu.device.on_destruction(
       [instance = gpu.instance.handle(), surface] { vkDestroySurfaceKHR(instance, surface, nullptr); });
+  // As a game's uploads do, these come before its swapchain.
+  draw_frames(gpu.device, 5);
   VkSwapchainKHR swapchain = create_swapchain(gpu.device, surface);
   uint32_t count = 0;
   check(vkGetSwapchainImagesKHR(gpu.device.handle(), swapchain, &count, nullptr));
