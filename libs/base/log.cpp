@@ -51,8 +51,4 @@ void error(std::string_view message) noexcept {
   write(spdlog::level::err, message);
 }
 
-void set_quiet(bool quiet) noexcept {
-  logger().set_level(quiet ? spdlog::level::warn : spdlog::level::info);
-}
-
 }  // namespace sightline::log

@@ -9,7 +9,4 @@ void info(std::string_view message) noexcept;
 void warning(std::string_view message) noexcept;
 void error(std::string_view message) noexcept;
 
-// Leaves out info messages.
-void set_quiet(bool quiet) noexcept;
-
 }  // namespace sightline::log

@@ -2,7 +2,6 @@
 
 #include <QFile>
 #include <QLabel>
-#include <QMessageBox>
 
 #include "base/text.h"
 
@@ -30,13 +29,6 @@ QLabel* make_plain_label(const QString& text, QWidget* parent) {
 QString plain_tooltip(const QString& text) {
   if (text.isEmpty()) return {};
   return "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>";
-}
-
-void show_error(QWidget* parent, const QString& title, const QString& text) {
-  auto* box = new QMessageBox(QMessageBox::Warning, title, text, QMessageBox::Ok, parent);
-  box->setTextFormat(Qt::PlainText);
-  box->setAttribute(Qt::WA_DeleteOnClose);
-  box->open();
 }
 
 }  // namespace sightline::ui

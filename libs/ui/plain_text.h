@@ -19,6 +19,5 @@ QString from_path(const std::string& path);
 QLabel* make_plain_label(const QString& text = {}, QWidget* parent = nullptr);
 // Shows `text` literally, line breaks included. Tooltips have no plain mode, so it is escaped.
 QString plain_tooltip(const QString& text);
-void show_error(QWidget* parent, const QString& title, const QString& text);
 
 }  // namespace sightline::ui
