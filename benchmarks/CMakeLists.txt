@@ -20,3 +20,8 @@ add_test(NAME Benchmark.EverySightlineSetupRuns
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/overhead.py --build-dir ${PROJECT_BINARY_DIR}
     --setups timestamps,live,trace,draw --rounds 1 --frames 5 --warm-up 1 --draws 10 --threads 2 --flood-seconds 0.001)
 set_tests_properties(Benchmark.EverySightlineSetupRuns PROPERTIES TIMEOUT 180 FAIL_REGULAR_EXPRESSION "n/a for")
+
+add_subdirectory(store)
+if(SIGHTLINE_BUILD_WINDOWS)
+  add_subdirectory(paint)
+endif()

@@ -12,3 +12,5 @@ target_link_libraries(sightline_monitor PUBLIC sightline_capture sightline_launc
 
 add_executable(sightline-monitor main.cpp)
 target_link_libraries(sightline-monitor PRIVATE sightline_monitor)
+
+add_subdirectory(live)

@@ -15,3 +15,5 @@ target_link_libraries(sightline_analyzer_window PUBLIC sightline_analyzer_model 
 
 add_executable(sightline-analyzer main.cpp)
 target_link_libraries(sightline-analyzer PRIVATE sightline_analyzer_window)
+
+add_subdirectory(timeline)

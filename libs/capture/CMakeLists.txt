@@ -10,5 +10,8 @@ target_link_libraries(sightline_recording PUBLIC sightline_base)
 
 # The reading side.
 add_library(sightline_capture STATIC
-  export.cpp load.cpp format/sltrace_reader.cpp store/store.cpp store/store_builder.cpp)
+  format/sltrace_reader.cpp store/store.cpp store/store_builder.cpp)
 target_link_libraries(sightline_capture PUBLIC sightline_recording)
+add_subdirectory(import)
+add_subdirectory(perfetto)
+add_subdirectory(export)

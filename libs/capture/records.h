@@ -18,7 +18,7 @@ struct Call {
   uint64_t start;
   uint64_t end;
   uint64_t function : 16;
-  // The process-wide id of the submission that this call made, or 0.
+  // The process-wide id of the submission that this call made or, if it is a wait, waited for; or 0.
   uint64_t submission : 48;
 
   bool operator==(const Call&) const = default;
@@ -31,6 +31,8 @@ enum class MarkKind : uint8_t {
   kBatch,
   // The submit that follows the capture's last frame: it ends that frame and starts none.
   kLastBoundary,
+  // A batch of `submission` waits on a semaphore that submission `number`, on another queue, signals.
+  kDependency,
 };
 
 // A step in a device's life, from which frames and clock alignment are derived. A device's marks are in

@@ -1,0 +1,1 @@
+target_sources(sightline_capture PRIVATE ../export.cpp)
