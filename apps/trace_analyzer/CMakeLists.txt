@@ -1,15 +1,11 @@
 # What to show and where, free of Qt.
-add_library(sightline_analyzer_model STATIC
-  model/description.cpp model/document.cpp model/navigation.cpp model/slice_layout.cpp model/time_window.cpp
-  model/track_layout.cpp)
+add_library(sightline_analyzer_model STATIC model/description.cpp model/document.cpp)
 target_include_directories(sightline_analyzer_model PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(sightline_analyzer_model PUBLIC sightline_analysis)
 
 add_library(sightline_analyzer_window STATIC
   background_jobs.cpp capture_page.cpp main_window.cpp
-  panels/details_panel.cpp panels/message_page.cpp panels/totals_panel.cpp
-  timeline/frame_strip.cpp timeline/held_keys.cpp timeline/row_painter.cpp timeline/scene.cpp
-  timeline/scene_painter.cpp timeline/slice_style.cpp timeline/timeline_view.cpp)
+  panels/details_panel.cpp panels/message_page.cpp panels/totals_panel.cpp)
 set_target_properties(sightline_analyzer_window PROPERTIES AUTOMOC ON)
 target_link_libraries(sightline_analyzer_window PUBLIC sightline_analyzer_model sightline_ui)
 
