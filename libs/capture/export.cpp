@@ -33,7 +33,8 @@ Status for_each_slice_in_order(const Store& store, TrackId track, Visit visit) {
   return {};
 }
 
-Status write_chrome_json(const Store& store, os::ReplacementFile& file) {
+Status write_chrome_json(const Store& store, std::optional<Interval> range, Progress& progress,
+                         os::ReplacementFile& file) {
   ChromeJsonWriter writer(false);
   writer.set_origin(store.bounds().start);
   for (const Process& process : store.processes()) {
@@ -45,6 +46,9 @@ Status write_chrome_json(const Store& store, os::ReplacementFile& file) {
   for (const Track& track : store.tracks()) {
     const TrackId id = writer.add_track(track.info);
     Status written = for_each_slice_in_order(store, id, [&](SliceRef slice) {
+      if (progress.cancelled) return Status(Error{"The export was cancelled."});
+      if (range && (store.time(slice).end < range->start || store.time(slice).start > range->end))
+        return Status();
       SliceData data{store.time(slice), store.arguments(slice)};
       if (!store.flows_from(slice).empty()) data.flow_out = flow_id(slice);
       if (const auto arriving = store.flows_to(slice); !arriving.empty())
@@ -69,10 +73,16 @@ Status check_export_format(const std::string& path) {
 }
 
 Status export_capture(const Store& store, const std::string& path) {
+  Progress unwatched;
+  return export_capture(store, path, std::nullopt, unwatched);
+}
+
+Status export_capture(const Store& store, const std::string& path, std::optional<Interval> range,
+                      Progress& progress) {
   if (Status known = check_export_format(path); !known) return known;
   auto file = os::ReplacementFile::create(path);
   if (!file) return file.error();
-  if (Status written = write_chrome_json(store, *file); !written) return written;
+  if (Status written = write_chrome_json(store, range, progress, *file); !written) return written;
   return file->commit();
 }
 
