@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace sightline::analyzer {
+
+// A choice among a store's slices: for each NameId, whether it is in. Workers may hold on to it.
+using NameMask = std::shared_ptr<const std::vector<uint8_t>>;
+
+}  // namespace sightline::analyzer
