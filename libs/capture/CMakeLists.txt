@@ -10,7 +10,9 @@ target_link_libraries(sightline_recording PUBLIC sightline_base)
 
 # The reading side.
 add_library(sightline_capture STATIC
-  format/sltrace_reader.cpp store/store.cpp store/store_builder.cpp)
+  format/sltrace_reader.cpp
+  store/counter.cpp store/dictionary.cpp store/flow_index.cpp store/flow_linker.cpp store/nesting.cpp store/row.cpp
+  store/store.cpp store/store_builder.cpp)
 target_link_libraries(sightline_capture PUBLIC sightline_recording)
 add_subdirectory(import)
 add_subdirectory(perfetto)

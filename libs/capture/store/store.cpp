@@ -2,66 +2,15 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "capture/timeline/frame_builder.h"
 
 namespace sightline {
-namespace {
 
-// At 16 bytes an entry, the summary costs about one byte a slice.
-constexpr size_t kBlock = 16;
-
-std::span<const Flow> flows_with(const std::vector<Flow>& flows, SliceRef Flow::*end, SliceRef slice) {
-  const auto first =
-      std::partition_point(flows.begin(), flows.end(), [&](const Flow& f) { return f.*end < slice; });
-  return {first, std::find_if(first, flows.end(), [&](const Flow& f) { return f.*end != slice; })};
-}
-
-}  // namespace
-
-Row::Row(uint32_t lane, uint32_t depth, Columns columns)
-    : lane_(lane), depth_(depth), columns_(std::move(columns)) {
-  for (size_t level = 0, count = size(); count >= kBlock; ++level, count /= kBlock) {
-    std::vector<Longest> blocks(count / kBlock, Longest{-1, 0});
-    for (size_t i = 0; i < blocks.size() * kBlock; ++i) {
-      if (const Longest item = entry(level, i); item.duration > blocks[i / kBlock].duration)
-        blocks[i / kBlock] = item;
-    }
-    summary_.push_back(std::move(blocks));
-  }
-}
-
-size_t Row::first_starting_at(int64_t time, size_t from) const {
-  // Gallops: a painter asks for one pixel after another, and the answer is near.
-  const std::vector<int64_t>& starts = columns_.starts;
-  size_t step = 1;
-  for (; from + step < size() && starts[from + step] < time; step *= 2) from += step;
-  const int64_t* first = starts.data();
-  return static_cast<size_t>(std::lower_bound(first + from, first + std::min(size(), from + step), time) -
-                             first);
-}
-
-size_t Row::first_ending_at(int64_t time) const {
-  const size_t next = first_starting_at(time);
-  return next > 0 && this->time(next - 1).end >= time ? next - 1 : next;
-}
-
-size_t Row::longest(size_t first, size_t last) const {
-  Longest best{-1, first};
-  const auto consider = [&](size_t level, size_t i) {
-    if (const Longest item = entry(level, i); item.duration > best.duration) best = item;
-  };
-  for (size_t level = 0; first < last; ++level, first /= kBlock, last /= kBlock) {
-    while (first < last && first % kBlock != 0) consider(level, first++);
-    while (first < last && last % kBlock != 0) consider(level, --last);
-    if (first == last) break;
-  }
-  return best.index;
-}
-
-std::span<const Argument> Store::arguments(SliceRef slice) const {
-  const uint32_t set = row(slice).argument_set(slice.index);
-  return std::span(arguments_)
-      .subspan(argument_set_ends_[set], argument_set_ends_[set + 1] - argument_set_ends_[set]);
+std::vector<std::string_view> categories_of(const SliceName& name) {
+  std::vector<std::string_view> parts = split(name.category, ',');
+  std::erase(parts, std::string_view());
+  return parts;
 }
 
 std::optional<ArgumentValue> Store::argument(SliceRef slice, std::string_view key) const {
@@ -69,14 +18,6 @@ std::optional<ArgumentValue> Store::argument(SliceRef slice, std::string_view ke
     if (candidate.key == key) return candidate.value;
   }
   return std::nullopt;
-}
-
-std::span<const Flow> Store::flows_from(SliceRef slice) const {
-  return flows_with(flows_by_source_, &Flow::from, slice);
-}
-
-std::span<const Flow> Store::flows_to(SliceRef slice) const {
-  return flows_with(flows_by_target_, &Flow::to, slice);
 }
 
 std::optional<SliceRef> Store::batch_of(SliceRef slice) const {

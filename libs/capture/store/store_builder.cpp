@@ -1,211 +1,236 @@
 #include "capture/store/store_builder.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <tuple>
 
+#include "base/text.h"
+#include "capture/store/limits.h"
+#include "capture/store/nesting.h"
+#include "capture/timeline/clock_map.h"
+
 namespace sightline {
-namespace {
-
-// The ends of the slices that are open in one lane, outermost first.
-class Lane {
- public:
-  // Slices come by start. Nothing if this one would overlap another without nesting.
-  std::optional<uint32_t> try_add(Interval time) {
-    while (!open_ends_.empty() && open_ends_.back() <= time.start) open_ends_.pop_back();
-    if (!open_ends_.empty() && time.end > open_ends_.back()) return std::nullopt;
-    open_ends_.push_back(time.end);
-    return static_cast<uint32_t>(open_ends_.size() - 1);
-  }
-
- private:
-  std::vector<int64_t> open_ends_;
-};
-
-void append_slice(Row::Columns& columns, Interval time, NameId name, uint32_t arguments) {
-  if (arguments != 0) {
-    columns.arguments.resize(columns.starts.size());
-    columns.arguments.push_back(arguments);
-  }
-  columns.starts.push_back(time.start);
-  columns.durations.push_back(time.duration());
-  columns.names.push_back(name);
-}
-
-template <class Item>
-void add_once(std::vector<Item>& items, Item item) {
-  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(std::move(item));
-}
-
-}  // namespace
 
 ProcessId StoreBuilder::add_process(uint32_t pid, std::string_view name) {
   store_.processes_.push_back({pid, std::string(name), {}});
   return static_cast<ProcessId>(store_.processes_.size() - 1);
 }
 
+ProcessId StoreBuilder::system() {
+  if (!system_) {
+    system_ = add_process(0, "System");
+    store_.processes_.back().is_system = true;
+    set_process_order(*system_, INT64_MIN);
+  }
+  return *system_;
+}
+
+void StoreBuilder::rename_process(ProcessId process, std::string_view name) {
+  store_.processes_[process].name = name;
+}
+
+void StoreBuilder::set_process_order(ProcessId process, int64_t order) {
+  store_.processes_[process].order = order;
+}
+
 void StoreBuilder::add_fact(ProcessId process, std::string_view key, std::string_view value) {
-  add_once(store_.processes_[process].facts, {std::string(key), std::string(value)});
+  auto& facts = store_.processes_[process].facts;
+  std::pair<std::string, std::string> fact(key, value);
+  if (std::find(facts.begin(), facts.end(), fact) == facts.end()) facts.push_back(std::move(fact));
 }
 
 TrackId StoreBuilder::add_track(const TrackInfo& info) {
-  tracks_.emplace_back().track.info = info;
+  tracks_.emplace_back().info = info;
   return static_cast<TrackId>(tracks_.size() - 1);
 }
 
 void StoreBuilder::rename_track(TrackId track, const TrackInfo& info) {
-  tracks_[track].track.info = info;
+  tracks_[track].info = info;
+}
+
+void StoreBuilder::include_in_bounds(Interval time) {
+  bounds_ = {std::min(bounds_.start, time.start), std::max(bounds_.end, time.end)};
+}
+
+SliceHandle StoreBuilder::append(TrackId track, const SliceName& name, const SliceData& slice, int64_t end) {
+  if (name.handle == SliceName::kUnknown) name.handle = dictionary_.intern(name);
+  PendingTrack& pending = tracks_[track];
+  const SliceHandle handle{track, static_cast<uint32_t>(pending.slices.starts.size())};
+  const int64_t start = clamp_time(slice.time.start);
+  const Interval time{start, name.instant ? start : std::max(start, clamp_time(end))};
+  pending.slices.starts.push_back(time.start);
+  pending.slices.durations.push_back(time.duration());
+  pending.slices.names.push_back(name.handle);
+  pending.slices.arguments.push_back(dictionary_.intern(slice.arguments));
+  include_in_bounds(time);
+  ++store_.slice_count_;
+  if (name.instant) ++store_.instant_count_;
+
+  for (const FlowStep& step : slice.flows) add_flow_step(handle, start, step);
+  const uint32_t scope = pending.info.process + 1;
+  if (slice.flow_in != 0) flows_.add_step(handle, start, scope, {slice.flow_in, FlowPhase::kBranch});
+  if (slice.flow_out != 0) flows_.add_step(handle, start, scope, {slice.flow_out, FlowPhase::kBegin});
+  if (slice.flow_in != 0 || slice.flow_out != 0) pending.has_flow_steps = true;
+  return handle;
+}
+
+void StoreBuilder::add_slice(TrackId track, const SliceName& name, const SliceData& slice) {
+  append(track, name, slice, slice.time.end);
+}
+
+SliceHandle StoreBuilder::begin_slice(TrackId track, const SliceName& name, const SliceData& slice) {
+  const SliceHandle handle = append(track, name, slice, slice.time.start);
+  tracks_[track].open.push_back(handle.arrival);
+  return handle;
+}
+
+void StoreBuilder::end_slice(SliceHandle slice, int64_t end, std::span<const Argument> more_arguments) {
+  PendingTrack& pending = tracks_[slice.track];
+  const auto open = std::lower_bound(pending.open.begin(), pending.open.end(), slice.arrival);
+  if (open == pending.open.end() || *open != slice.arrival) return;
+  pending.open.erase(open);
+  const int64_t start = pending.slices.starts[slice.arrival];
+  const Interval time{start, std::max(start, clamp_time(end))};
+  include_in_bounds(time);
+  pending.slices.durations[slice.arrival] = time.duration();
+  if (more_arguments.empty()) return;
+  uint32_t& set = pending.slices.arguments[slice.arrival];
+  std::vector<Argument> merged;
+  for (const Argument& argument : dictionary_.argument_set(set)) {
+    if (std::none_of(more_arguments.begin(), more_arguments.end(),
+                     [&](const Argument& newer) { return newer.key == argument.key; })) {
+      merged.push_back(argument);
+    }
+  }
+  merged.insert(merged.end(), more_arguments.begin(), more_arguments.end());
+  set = dictionary_.intern(merged);
+}
+
+void StoreBuilder::add_sample(TrackId track, int64_t time, double value) {
+  if (!std::isfinite(value)) return add_skipped("counter values that are not finite numbers");
+  time = clamp_time(time);
+  include_in_bounds({time, time});
+  tracks_[track].samples.push_back({time, value});
 }
 
 void StoreBuilder::add_frame(TrackId track, const Frame& frame) {
-  tracks_[track].track.frames.push_back(frame);
+  tracks_[track].frames.push_back(frame);
+}
+
+void StoreBuilder::add_flow_step(SliceHandle slice, int64_t time, FlowStep step) {
+  tracks_[slice.track].has_flow_steps = true;
+  flows_.add_step(slice, clamp_time(time), 0, step);
+}
+
+void StoreBuilder::add_flow_point(TrackId track, int64_t time, FlowStep step, FlowBinding binding) {
+  flows_.add_point(track, clamp_time(time), step, binding);
 }
 
 void StoreBuilder::add_warning(std::string_view text) {
-  add_once(store_.warnings_, std::string(text));
+  if (known_warnings_.emplace(text).second) store_.warnings_.emplace_back(text);
+}
+
+void StoreBuilder::add_skipped(std::string_view what, uint64_t count) {
+  if (count == 0) return;
+  auto known = skipped_.find(what);
+  if (known == skipped_.end()) known = skipped_.emplace(what, 0).first;
+  known->second += count;
 }
 
 void StoreBuilder::add_lost_events(uint64_t count) {
   store_.lost_events_ += count;
 }
 
-std::string_view StoreBuilder::intern(std::string_view text) {
-  if (const auto known = strings_.find(text); known != strings_.end()) return *known;
-  return *strings_.insert(store_.strings_.emplace_back(text)).first;
+Status StoreBuilder::status() const {
+  const auto too_many = [](uint64_t limit, std::string_view what) {
+    return Error{
+        concat("it has more than ", limit, " ", what, ", which is the limit; record less of the run")};
+  };
+  if (store_.slice_count_ > limits::kSlices) return too_many(limits::kSlices, "slices");
+  if (tracks_.size() > limits::kTracks) return too_many(limits::kTracks, "tracks");
+  return {};
 }
 
-NameId StoreBuilder::intern(const SliceName& name) {
-  auto category = names_.find(name.category);
-  if (category == names_.end()) category = names_.try_emplace(intern(name.category)).first;
-  if (const auto known = category->second.find(name.text); known != category->second.end())
-    return known->second;
-  const std::string_view text = store_.strings_.emplace_back(name.text);
-  store_.names_.push_back({text, category->first});
-  return category->second[text] = static_cast<NameId>(store_.names_.size() - 1);
+void StoreBuilder::end_open_slices() {
+  const Argument unfinished{"unfinished", true};
+  uint64_t count = 0;
+  for (TrackId track = 0; track < tracks_.size(); ++track) {
+    const std::vector<uint32_t>& open = tracks_[track].open;
+    for (; !open.empty(); ++count) end_slice({track, open.back()}, bounds_.end, {&unfinished, 1});
+  }
+  if (count != 0)
+    add_warning(concat("Slices that never end are shown up to the end of the capture: ", count, "."));
 }
 
-bool StoreBuilder::set_equals(uint32_t set, std::span<const Argument> arguments) const {
-  const Argument* stored = store_.arguments_.data();
-  return std::equal(arguments.begin(), arguments.end(), stored + store_.argument_set_ends_[set],
-                    stored + store_.argument_set_ends_[set + 1], [](const Argument& a, const Argument& b) {
-                      return a.value == b.value && a.key == b.key;
-                    });
+std::vector<TrackId> StoreBuilder::tracks_in_order() const {
+  std::vector<TrackId> order;
+  for (TrackId id = 0; id < tracks_.size(); ++id) {
+    const PendingTrack& track = tracks_[id];
+    if (!track.slices.starts.empty() || !track.samples.empty() || !track.frames.empty()) order.push_back(id);
+  }
+  const auto key = [&](TrackId id) {
+    const TrackInfo& info = tracks_[id].info;
+    return std::tie(store_.processes_[info.process].order, info.process, info.group_rank, info.series,
+                    info.order, info.kind, info.thread);
+  };
+  std::stable_sort(order.begin(), order.end(), [&](TrackId a, TrackId b) { return key(a) < key(b); });
+  return order;
 }
 
-uint32_t StoreBuilder::intern(std::span<const Argument> arguments) {
-  uint64_t hash = 0;
-  for (const Argument& argument : arguments) {
-    hash = (hash + argument.key.size() + std::hash<ArgumentValue>()(argument.value)) * 0x9E3779B97F4A7C15;
-    hash ^= hash >> 32;
+void StoreBuilder::list_categories() {
+  std::set<std::string_view> lists;
+  std::set<std::string_view> categories;
+  for (const SliceName& name : store_.dictionary_.names) {
+    if (!lists.insert(name.category).second) continue;
+    for (const std::string_view category : categories_of(name)) categories.insert(category);
   }
-  uint32_t& recent = recent_argument_sets_[hash % recent_argument_sets_.size()];
-  if (set_equals(recent, arguments)) return recent;
-  for (const Argument& argument : arguments) {
-    const auto* text = std::get_if<std::string_view>(&argument.value);
-    store_.arguments_.push_back({intern(argument.key), text != nullptr ? intern(*text) : argument.value});
-  }
-  store_.argument_set_ends_.push_back(store_.arguments_.size());
-  recent = static_cast<uint32_t>(store_.argument_set_ends_.size() - 2);
-  return recent;
+  store_.categories_.assign(categories.begin(), categories.end());
 }
 
-void StoreBuilder::add_slice(TrackId track, const SliceName& name, const SliceData& slice) {
-  if (name.handle == SliceName::kUnknown) name.handle = intern(name);
-  PendingTrack& pending = tracks_[track];
-  const SliceRef arrival{0, 0, pending.slices.starts.size()};
-  if (slice.flow_out != 0) pending.flow_ends.push_back({slice.flow_out, true, arrival});
-  if (slice.flow_in != 0) pending.flow_ends.push_back({slice.flow_in, false, arrival});
-  pending.is_flat = pending.is_flat && slice.time.start >= pending.last_end;
-  pending.last_end = slice.time.end;
-  append_slice(pending.slices, slice.time, name.handle,
-               slice.arguments.empty() ? 0 : intern(slice.arguments));
-}
+Result<Store> StoreBuilder::finish(Progress& progress) && {
+  if (const Status within_limits = status(); !within_limits) return within_limits.error();
+  progress.begin_phase(1);
+  end_open_slices();
+  if (bounds_.start <= bounds_.end) store_.bounds_ = bounds_;
+  store_.dictionary_ = std::move(dictionary_).finish();
+  list_categories();
 
-void StoreBuilder::lay_out(PendingTrack& pending) {
-  if (pending.is_flat) {
-    pending.track.rows.emplace_back(0, 0, std::move(pending.slices));
-    return;
-  }
-  const Row::Columns slices = std::move(pending.slices);
-  std::vector<size_t> order(slices.starts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::tie(slices.starts[a], slices.durations[b]) < std::tie(slices.starts[b], slices.durations[a]);
-  });
-
-  using LaneAndDepth = std::pair<uint32_t, uint32_t>;
-  std::vector<Lane> lanes;
-  std::map<LaneAndDepth, Row::Columns> rows;
-  std::vector<std::pair<LaneAndDepth, size_t>> places(pending.flow_ends.empty() ? 0 : order.size());
-  for (const size_t i : order) {
-    const Interval time{slices.starts[i], slices.starts[i] + slices.durations[i]};
-    uint32_t lane = 0;
-    std::optional<uint32_t> depth;
-    for (;; ++lane) {
-      if (lane == lanes.size()) lanes.emplace_back();
-      depth = lanes[lane].try_add(time);
-      if (depth) break;
-    }
-    Row::Columns& row = rows[{lane, *depth}];
-    if (!places.empty()) places[i] = {{lane, *depth}, row.starts.size()};
-    append_slice(row, time, slices.names[i], i < slices.arguments.size() ? slices.arguments[i] : 0);
+  std::vector<std::optional<TrackId>> track_ids(tracks_.size());
+  std::vector<NestedTrack> nested(tracks_.size());
+  uint64_t done = 0;
+  for (const TrackId id : tracks_in_order()) {
+    PendingTrack& pending = tracks_[id];
+    const size_t size = pending.slices.starts.size();
+    auto result = nest_slices(std::move(pending.slices), pending.has_flow_steps,
+                              [&](size_t part) { return progress.report(done + part, store_.slice_count_); });
+    if (!result) return result.error();
+    done += size;
+    nested[id] = std::move(*result);
+    track_ids[id] = static_cast<TrackId>(store_.tracks_.size());
+    Counter counter(std::move(pending.samples), pending.info.looks_back, bounds_.end);
+    store_.tracks_.push_back(
+        {std::move(pending.info), std::move(nested[id].rows), std::move(pending.frames), std::move(counter)});
   }
 
-  std::map<LaneAndDepth, uint32_t> row_numbers;
-  for (auto& [key, columns] : rows) {
-    row_numbers[key] = static_cast<uint32_t>(pending.track.rows.size());
-    pending.track.rows.emplace_back(key.first, key.second, std::move(columns));
-  }
-  for (FlowEnd& end : pending.flow_ends) {
-    const auto& [key, index] = places[end.slice.index];
-    end.slice = {0, row_numbers[key], index};
-  }
-}
-
-void StoreBuilder::connect_flows() {
-  std::vector<std::unordered_map<uint64_t, SliceRef>> sources(store_.processes_.size());
-  for (const bool from_sources : {true, false}) {
-    for (TrackId id = 0; id < tracks_.size(); ++id) {
-      auto& known = sources[tracks_[id].track.info.process];
-      for (const FlowEnd& end : tracks_[id].flow_ends) {
-        if (end.is_source != from_sources) continue;
-        const SliceRef slice{id, end.slice.row, end.slice.index};
-        if (from_sources) {
-          known[end.id] = slice;
-        } else if (const auto source = known.find(end.id); source != known.end()) {
-          store_.flows_by_source_.push_back({source->second, slice});
-        }
-      }
-    }
-  }
-  store_.flows_by_target_ = store_.flows_by_source_;
-  std::stable_sort(store_.flows_by_source_.begin(), store_.flows_by_source_.end(),
-                   [](const Flow& a, const Flow& b) { return a.from < b.from; });
-  std::stable_sort(store_.flows_by_target_.begin(), store_.flows_by_target_.end(),
-                   [](const Flow& a, const Flow& b) { return a.to < b.to; });
+  FlowLinker::Linked linked =
+      std::move(flows_).link({store_.tracks_, track_ids, [&](SliceHandle slice) {
+                                const NestedTrack::Place place = nested[slice.track].place(slice.arrival);
+                                return SliceRef{*track_ids[slice.track], place.row, place.index};
+                              }});
+  store_.flows_ = FlowIndex(std::move(linked.flows));
+  add_skipped("flow events that lie in no slice", linked.points_without_slice);
+  for (const auto& [what, count] : skipped_) add_warning(concat("Skipped ", what, ": ", count, "."));
+  progress.fraction = 1;
+  return std::move(store_);
 }
 
 Store StoreBuilder::finish() && {
-  std::erase_if(tracks_, [](const PendingTrack& pending) { return pending.slices.starts.empty(); });
-  std::stable_sort(tracks_.begin(), tracks_.end(), [](const PendingTrack& first, const PendingTrack& second) {
-    const TrackInfo& a = first.track.info;
-    const TrackInfo& b = second.track.info;
-    return std::tie(a.process, a.group_rank, a.series, a.kind, a.thread) <
-           std::tie(b.process, b.group_rank, b.series, b.kind, b.thread);
-  });
-  Interval bounds{INT64_MAX, INT64_MIN};
-  for (PendingTrack& pending : tracks_) {
-    lay_out(pending);
-    for (const Row& row : pending.track.rows) {
-      store_.slice_count_ += row.size();
-      bounds = {std::min(bounds.start, row.time(0).start),
-                std::max(bounds.end, row.time(row.size() - 1).end)};
-    }
-  }
-  if (store_.slice_count_ != 0) store_.bounds_ = bounds;
-  connect_flows();
-  for (PendingTrack& pending : tracks_) store_.tracks_.push_back(std::move(pending.track));
-  return std::move(store_);
+  Progress unwatched;
+  Result<Store> store = std::move(*this).finish(unwatched);
+  if (store) return std::move(*store);
+  Store refused;
+  refused.warnings_.push_back(store.error().message);
+  return refused;
 }
 
 }  // namespace sightline

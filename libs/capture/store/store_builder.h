@@ -1,58 +1,88 @@
 #pragma once
 
+#include <deque>
 #include <map>
-#include <unordered_map>
-#include <unordered_set>
+#include <set>
 
+#include "base/result.h"
+#include "capture/progress.h"
+#include "capture/store/flow_linker.h"
 #include "capture/store/store.h"
 
 namespace sightline {
 
-// Takes slices in any order. Every source of captures fills the store through it.
+// Takes slices and samples in any order, and copies every text. Every source of captures fills the store
+// through it. Times are clamped to kLargestTime, and a slice that ends before it starts gets no length.
 class StoreBuilder final : public TimelineSink {
  public:
+  void set_format(std::string_view name) { store_.format_ = name; }
+
   ProcessId add_process(uint32_t pid, std::string_view name) override;
+  // The owner of tracks that belong to no process. It is made on first use, and shown first.
+  ProcessId system();
+  void rename_process(ProcessId process, std::string_view name);
+  void set_process_order(ProcessId process, int64_t order);
   void add_fact(ProcessId process, std::string_view key, std::string_view value) override;
+
+  // A track that stays empty is dropped.
   TrackId add_track(const TrackInfo& info) override;
   void rename_track(TrackId track, const TrackInfo& info) override;
+  const TrackInfo& track_info(TrackId track) const { return tracks_[track].info; }
+
   void add_slice(TrackId track, const SliceName& name, const SliceData& slice) override;
+  // Ignores the slice's end. One that is never ended lasts until the capture's end, is given the argument
+  // "unfinished", and is counted in a warning.
+  SliceHandle begin_slice(TrackId track, const SliceName& name, const SliceData& slice);
+  // Arguments replace those with the same key.
+  void end_slice(SliceHandle slice, int64_t end, std::span<const Argument> more_arguments = {});
+  // For kCounter. A value that is not finite is counted as skipped.
+  void add_sample(TrackId track, int64_t time, double value);
   void add_frame(TrackId track, const Frame& frame) override;
+
+  void add_flow_step(SliceHandle slice, int64_t time, FlowStep step);
+  // For a step whose slice is known only by time. One that finds no slice is counted as skipped.
+  void add_flow_point(TrackId track, int64_t time, FlowStep step, FlowBinding binding);
+  void add_arrow(const ArrowEnd& from, const ArrowEnd& to) override { flows_.add_arrow(from, to); }
+
   void add_warning(std::string_view text) override;
+  // Adds up to one warning, "Skipped WHAT: COUNT.", so `what` is a plural such as "events without a time".
+  void add_skipped(std::string_view what, uint64_t count = 1);
   void add_lost_events(uint64_t count) override;
 
-  // Nests the slices: by start, then the longer first, then in the order in which they came.
+  // Fails once a limit has been passed, so that a source can stop early. Here and in finish(), an error's
+  // message completes "Cannot open FILE: ...".
+  Status status() const;
+  // Nests the slices: by start, then the longer first, then in the order in which they came. It takes the
+  // progress from where it is to 1.
+  Result<Store> finish(Progress& progress) &&;
+  // For slices that are known to be within the limits.
   Store finish() &&;
 
  private:
-  // `slice.index` counts in the order of arrival until the track is laid out.
-  struct FlowEnd {
-    uint64_t id;
-    bool is_source;
-    SliceRef slice;
-  };
   struct PendingTrack {
-    Track track;
+    TrackInfo info;
     Row::Columns slices;
-    std::vector<FlowEnd> flow_ends;
-    // Sorted and free of overlap so far, so that it can become one row as it stands.
-    bool is_flat = true;
-    int64_t last_end = INT64_MIN;
+    std::vector<Frame> frames;
+    std::vector<Counter::Sample> samples;
+    // By arrival: the slices that have been begun and not ended.
+    std::vector<uint32_t> open;
+    bool has_flow_steps = false;
   };
 
-  std::string_view intern(std::string_view text);
-  NameId intern(const SliceName& name);
-  uint32_t intern(std::span<const Argument> arguments);
-  bool set_equals(uint32_t set, std::span<const Argument> arguments) const;
-  static void lay_out(PendingTrack& pending);
-  void connect_flows();
+  SliceHandle append(TrackId track, const SliceName& name, const SliceData& slice, int64_t end);
+  void include_in_bounds(Interval time);
+  void end_open_slices();
+  std::vector<TrackId> tracks_in_order() const;
+  void list_categories();
 
   Store store_;
+  DictionaryBuilder dictionary_;
+  FlowLinker flows_;
   std::deque<PendingTrack> tracks_;
-  std::unordered_set<std::string_view> strings_;
-  // By category, then text.
-  std::map<std::string_view, std::unordered_map<std::string_view, NameId>> names_;
-  // The latest set for each hash value: it catches the repeats, in fixed memory.
-  std::vector<uint32_t> recent_argument_sets_ = std::vector<uint32_t>(size_t{1} << 18);
+  std::optional<ProcessId> system_;
+  Interval bounds_{INT64_MAX, INT64_MIN};
+  std::set<std::string, std::less<>> known_warnings_;
+  std::map<std::string, uint64_t, std::less<>> skipped_;
 };
 
 }  // namespace sightline

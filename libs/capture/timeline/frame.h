@@ -30,8 +30,10 @@ struct Frame {
   uint32_t submits = 0;
   // The capture holds only a part of it.
   bool cut = false;
+  // A row of a frame log, which begins with a whole frame rather than with the program's start-up.
+  bool logged = false;
 
-  bool is_startup() const { return number == 1; }
+  bool is_startup() const { return number == 1 && !logged; }
   bool counts_in_statistics() const { return !is_startup() && !cut; }
 };
 

@@ -16,6 +16,18 @@ int64_t busy_time(std::vector<Interval> intervals) {
   return busy;
 }
 
+std::vector<Argument> frame_arguments(const Frame& frame) {
+  std::vector<Argument> arguments;
+  if (!frame.logged) arguments.push_back({"submits", int64_t{frame.submits}});
+  if (frame.draws) arguments.push_back({"draws", int64_t{*frame.draws}});
+  if (frame.dispatches) arguments.push_back({"dispatches", int64_t{*frame.dispatches}});
+  if (frame.cpu_busy) arguments.push_back({"cpu_busy_ms", to_milliseconds(*frame.cpu_busy)});
+  if (frame.gpu_busy) arguments.push_back({"gpu_busy_ms", to_milliseconds(*frame.gpu_busy)});
+  if (frame.is_startup()) arguments.push_back({"startup", true});
+  if (frame.cut) arguments.push_back({"cut", true});
+  return arguments;
+}
+
 FrameBuilder::FrameBuilder(Settings settings, Receiver receiver)
     : settings_(settings),
       receiver_(std::move(receiver)),

@@ -9,12 +9,15 @@
 
 #include "base/options.h"
 #include "capture/records.h"
-#include "capture/timeline/frame.h"
+#include "capture/timeline/timeline_sink.h"
 
 namespace sightline {
 
 // The length of the intervals' union.
 int64_t busy_time(std::vector<Interval> intervals);
+
+// What a frame's slices show of it.
+std::vector<Argument> frame_arguments(const Frame& frame);
 
 class FrameBuilder {
  public:

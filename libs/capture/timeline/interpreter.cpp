@@ -9,11 +9,6 @@ namespace {
 
 constexpr size_t kStreamHistory = 4096;
 
-// Group ranks: frames, then queues by id, then threads.
-constexpr uint64_t kFramesRank = 0;
-constexpr uint64_t kFirstQueueRank = 1;
-constexpr uint64_t kThreadsRank = uint64_t{1} << 40;
-
 struct ZoneTrack {
   TrackKind kind;
   std::string_view name;
@@ -130,7 +125,8 @@ void Interpreter::add_loss(const meta::Loss& loss) {
   sink_.add_lost_events(count);
   if (loss.end_ticks == 0) return;
   if (!loss_track_)
-    loss_track_ = sink_.add_track({process(), TrackKind::kLostEvents, kFramesRank, "Frames", "Lost events"});
+    loss_track_ =
+        sink_.add_track({process(), TrackKind::kLostEvents, rank::kFrames, "Frames", "Lost events"});
   const int64_t end = cpu_clock_.convert(loss.end_ticks);
   const int64_t start = loss.begin_ticks == 0 ? end : std::min(end, cpu_clock_.convert(loss.begin_ticks));
   const Argument argument{"events", static_cast<int64_t>(count)};
@@ -142,7 +138,7 @@ TrackId Interpreter::thread_track(uint32_t thread, std::string_view name) {
   Thread& known = found->second;
   if (!is_new && known.name == name) return known.track;
   known.name = name;
-  const TrackInfo info{process(),     TrackKind::kThread,        kThreadsRank,
+  const TrackInfo info{process(),     TrackKind::kThread,        rank::kThreads,
                        "CPU threads", concat(name, " ", thread), thread};
   if (is_new) {
     known.track = sink_.add_track(info);
@@ -227,7 +223,7 @@ TrackInfo Interpreter::describe_track(const Queue& queue, ZoneKind kind) {
   if (!description.name.empty()) group += concat(" · ", description.name);
   if (devices_.size() > 1) group += concat(" · device ", description.device);
   const ZoneTrack& track = kZoneTracks[static_cast<size_t>(kind)];
-  return {process(), track.kind, kFirstQueueRank + description.id, group, std::string(track.name)};
+  return {process(), track.kind, rank::kGpuQueues + description.id, group, std::string(track.name)};
 }
 
 void Interpreter::add_zones(std::span<const NamedZone> zones) {
@@ -297,17 +293,11 @@ void Interpreter::add_frame(Device& device, uint32_t series, const Frame& frame)
       if (series > 1) name += concat(", window ", series);
       if (devices_.size() > 1) name += concat(", device ", device.description.id);
       const TrackKind kind = gpu_side ? TrackKind::kGpuFrames : TrackKind::kFrames;
-      known = sink_.add_track({process(), kind, kFramesRank, "Frames", name, 0, series});
+      known = sink_.add_track({process(), kind, rank::kFrames, "Frames", name, 0, series});
     }
     return *known;
   };
-  arguments_ = {{"submits", int64_t{frame.submits}}};
-  if (frame.draws) arguments_.push_back({"draws", int64_t{*frame.draws}});
-  if (frame.dispatches) arguments_.push_back({"dispatches", int64_t{*frame.dispatches}});
-  if (frame.cpu_busy) arguments_.push_back({"cpu_busy_ms", to_milliseconds(*frame.cpu_busy)});
-  if (frame.gpu_busy) arguments_.push_back({"gpu_busy_ms", to_milliseconds(*frame.gpu_busy)});
-  if (frame.is_startup()) arguments_.push_back({"startup", true});
-  if (frame.cut) arguments_.push_back({"cut", true});
+  arguments_ = frame_arguments(frame);
   const std::string name = concat("Frame ", frame.number);
   sink_.add_frame(track(false), frame);
   sink_.add_slice(track(false), {name, category::kFrame}, {frame.cpu, arguments_});

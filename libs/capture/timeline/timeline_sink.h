@@ -35,8 +35,26 @@ enum class TrackKind : uint8_t {
   kLabels,
   kPasses,
   kCommands,
+  // Imported GPU work, such as render stages or kernels.
+  kGpuQueue,
+  // A slice for each stretch that a thread ran on the core.
+  kCpuCore,
   kThread,
+  // Slices that belong to no thread.
+  kAsync,
+  // Samples instead of slices.
+  kCounter,
 };
+
+// The first rank of each sort of group. A source adds its own number to tell groups of one sort apart.
+namespace rank {
+constexpr uint64_t kFrames = 0;
+constexpr uint64_t kGpuQueues = 1;
+constexpr uint64_t kCpuCores = uint64_t{1} << 39;
+constexpr uint64_t kThreads = uint64_t{1} << 40;
+constexpr uint64_t kAsync = uint64_t{2} << 40;
+constexpr uint64_t kCounters = uint64_t{3} << 40;
+}  // namespace rank
 
 struct TrackInfo {
   ProcessId process = 0;
@@ -49,6 +67,14 @@ struct TrackInfo {
   uint32_t thread = 0;
   // For frames: their window, or 0 where submits delimit them.
   uint32_t series = 0;
+  // Within a group, tracks are shown by series, order, kind and thread.
+  int64_t order = 0;
+  // For kFrames: the source logged only some of the frames, or averages of them.
+  bool sampled = false;
+  // For kCounter, such as "Hz". Empty if it is unknown.
+  std::string unit;
+  // For kCounter: a sample describes the time since the one before, not the time until the next.
+  bool looks_back = false;
 };
 
 struct SliceName {
@@ -58,6 +84,8 @@ struct SliceName {
   std::string_view category;
   // The sink's own handle. A source that keeps the SliceName saves the sink a look-up for each slice.
   mutable uint32_t handle = kUnknown;
+  // It names moments rather than intervals. Their slices have no length.
+  bool instant = false;
 };
 
 using ArgumentValue = std::variant<int64_t, double, bool, std::string_view>;
@@ -67,12 +95,37 @@ struct Argument {
   ArgumentValue value;
 };
 
+enum class FlowPhase : uint8_t {
+  kBegin,
+  // An arrow arrives and the flow goes on from here. If the flow is not open, this begins it.
+  kStep,
+  // An arrow arrives and the flow stays where it was, so that one slice can lead to many.
+  kBranch,
+  kEnd,
+};
+
+// One step of a flow. Ids hold across processes and may be used again. Steps are joined in the order of their
+// times, except that an id's only kBegin comes first.
+struct FlowStep {
+  uint64_t id = 0;
+  FlowPhase phase = FlowPhase::kStep;
+};
+
+// A slice that has been added, or will be, and the moment in it where an arrow touches it.
+struct ArrowEnd {
+  TrackId track = 0;
+  Interval slice;
+  int64_t time = 0;
+};
+
 struct SliceData {
   Interval time;
   std::span<const Argument> arguments;
   // An arrow leads from the slice with a `flow_out` to each with the same `flow_in`, in the same process.
   uint64_t flow_out = 0;
   uint64_t flow_in = 0;
+  // Each touches the slice at its start.
+  std::span<const FlowStep> flows;
 };
 
 class TimelineSink {
@@ -84,6 +137,7 @@ class TimelineSink {
   virtual TrackId add_track(const TrackInfo& info) = 0;
   virtual void rename_track(TrackId track, const TrackInfo& info) = 0;
   virtual void add_slice(TrackId track, const SliceName& name, const SliceData& slice) = 0;
+  virtual void add_arrow(const ArrowEnd& /*from*/, const ArrowEnd& /*to*/) {}
   // In order. Its slices are added separately.
   virtual void add_frame(TrackId track, const Frame& frame) = 0;
   virtual void add_warning(std::string_view text) = 0;
