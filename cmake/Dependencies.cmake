@@ -23,7 +23,6 @@ if(SIGHTLINE_BUILD_WINDOWS)
 endif()
 if(SIGHTLINE_BUILD_TESTS)
   find_package(GTest REQUIRED)
-  
   if(SIGHTLINE_BUILD_WINDOWS)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
   endif()

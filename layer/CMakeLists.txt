@@ -11,10 +11,9 @@ add_library(VkLayer_sightline MODULE
   cpu_clock.cpp device.cpp device_capabilities.cpp entry.cpp instance.cpp object_facts.cpp recorder.cpp settings.cpp
   gpu/batch_wrapper.cpp gpu/command_buffer.cpp gpu/command_pools.cpp gpu/device_events.cpp gpu/device_timeline.cpp
   gpu/gpu_clock.cpp gpu/playback.cpp gpu/query_slots.cpp gpu/recording.cpp gpu/result_memory.cpp
-  hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp hooks/surface_hooks.cpp
-  os/x11_keyboard.cpp
+  hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp 
   service/capture_file.cpp service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
-  service/hotkeys.cpp service/live_metrics.cpp service/runtime.cpp service/service.cpp)
+   service/live_metrics.cpp service/runtime.cpp service/service.cpp)
 set_source_files_properties(${generated}/device_hooks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(VkLayer_sightline SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${XCB_INCLUDE_DIR})

@@ -5,6 +5,7 @@
 
 #include "layer/hooks/handlers.h"
 #include "layer/hooks/hook_table.h"
+#include "layer/hud/overlay.h"
 #include "layer/service/runtime.h"
 #include "layer/struct_chain.h"
 
@@ -27,6 +28,9 @@ void load_device_functions(Device& device, const Instance& instance) {
 }
 
 }  // namespace
+
+Device::Device() = default;
+Device::~Device() = default;
 
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                                              const VkAllocationCallbacks* allocator, VkDevice* handle) {
@@ -62,12 +66,14 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
   if (result != VK_SUCCESS) return result;
 
   device->handle = *handle;
+  device->physical = physical;
   device->id = ++g_last_device_id;
   device->next_get_proc_addr = link.pfnNextGetDeviceProcAddr;
   device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
   load_device_functions(*device, instance);
   const bool registered = guarded([&] {
     device->timeline = std::make_unique<DeviceTimeline>(*device);
+    device->overlay = std::make_unique<Overlay>(*device);
     g_devices.insert(dispatch_key(*handle), device.get());
     // Not the instance's: in a forked child, that is the parent's.
     device->runtime = &Runtime::acquire(nullptr);

@@ -12,9 +12,15 @@
 
 namespace sightline::layer {
 
+class Overlay;
+
 // Members are destroyed last to first: recordings give their slots back before the slots go.
 struct Device {
+  Device();
+  ~Device();
+
   VkDevice handle = VK_NULL_HANDLE;
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
   uint32_t id = 0;
   uint32_t fork_depth = g_hot.fork_depth;
   Runtime* runtime = nullptr;
@@ -26,6 +32,7 @@ struct Device {
   QuerySlots slots{*this};
   CommandPools command_pools{*this};
   std::unique_ptr<DeviceTimeline> timeline;
+  std::unique_ptr<Overlay> overlay;
 
   // A forked child has the parent's devices but none of its threads and files, so their calls pass through.
   bool is_inherited() const { return fork_depth != g_hot.fork_depth.load(std::memory_order_relaxed); }

@@ -21,20 +21,25 @@ VkResult around_vkQueueSubmit(Device& device, Function function, PFN_vkQueueSubm
                               uint32_t count, const VkSubmitInfo* infos, VkFence fence);
 VkResult around_vkQueueSubmit2(Device& device, Function function, PFN_vkQueueSubmit2 next, VkQueue queue,
                                uint32_t count, const VkSubmitInfo2* infos, VkFence fence);
-VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
-                                  VkQueue queue, const VkPresentInfoKHR* info);
+
 VkResult around_vkGetQueryPoolResults(Device& device, Function function, PFN_vkGetQueryPoolResults next,
                                       VkQueryPool pool, uint32_t first, uint32_t count, size_t size,
                                       void* data, VkDeviceSize stride, VkQueryResultFlags flags);
 void after_vkQueueBeginDebugUtilsLabelEXT(Device& device, VkQueue queue, const VkDebugUtilsLabelEXT* label);
 void after_vkQueueEndDebugUtilsLabelEXT(Device& device, VkQueue queue);
 
+// hud/present_handlers.cpp
+VkResult around_vkCreateSwapchainKHR(Device& device, Function function, PFN_vkCreateSwapchainKHR next,
+                                     const VkSwapchainCreateInfoKHR* info, Allocator allocator,
+                                     VkSwapchainKHR* swapchain);
+void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allocator);
+VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
+                                  VkQueue queue, const VkPresentInfoKHR* info);
+
 // object_handlers.cpp
 void after_vkGetDeviceQueue(Device& device, uint32_t family, uint32_t index, VkQueue* queue);
 void after_vkGetDeviceQueue2(Device& device, const VkDeviceQueueInfo2* info, VkQueue* queue);
-void after_vkCreateSwapchainKHR(Device& device, const VkSwapchainCreateInfoKHR* info, Allocator,
-                                VkSwapchainKHR* swapchain);
-void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allocator);
+
 void after_vkCreateCommandPool(Device& device, const VkCommandPoolCreateInfo* info, Allocator,
                                VkCommandPool* pool);
 void before_vkDestroyCommandPool(Device& device, VkCommandPool pool, Allocator);

@@ -23,15 +23,6 @@ void after_vkGetDeviceQueue2(Device& device, const VkDeviceQueueInfo2* info, VkQ
   device.timeline->add_queue(*queue, info->queueFamilyIndex, info->queueIndex);
 }
 
-void after_vkCreateSwapchainKHR(Device& device, const VkSwapchainCreateInfoKHR* info, Allocator,
-                                VkSwapchainKHR* swapchain) {
-  device.timeline->add_swapchain(*swapchain, info->surface);
-}
-
-void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allocator) {
-  device.timeline->remove_swapchain(swapchain);
-}
-
 void after_vkCreateCommandPool(Device& device, const VkCommandPoolCreateInfo* info, Allocator,
                                VkCommandPool* pool) {
   device.command_pools.add(*pool, *info);

@@ -154,20 +154,6 @@ VkResult around_vkQueueSubmit2(Device& device, Function function, PFN_vkQueueSub
   return submit<SecondSubmit>(device, function, next, queue, {infos, count}, fence);
 }
 
-VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
-                                  VkQueue queue, const VkPresentInfoKHR* info) {
-  // The present that ends a capture is still a part of it.
-  const FrameGate::Hold hold(device.runtime->frame_gate());
-  DeviceTimeline::Ticket ticket;
-  guarded([&] { ticket = device.timeline->begin_present({info->pSwapchains, info->swapchainCount}); });
-  const VkResult result = next(queue, info);
-  const uint64_t end = now_ticks();
-  if (ticket.ticks != 0) t_thread.waited += end - ticket.ticks;
-  if (ticket.capture != 0) record_call(function, ticket.ticks, end);
-  device.timeline->check_result(result);
-  return result;
-}
-
 // Programs poll this in loops; only a call that may block is worth a slice.
 VkResult around_vkGetQueryPoolResults(Device& device, Function function, PFN_vkGetQueryPoolResults next,
                                       VkQueryPool pool, uint32_t first, uint32_t count, size_t size,

@@ -11,23 +11,10 @@
 #include <span>
 #include <string>
 
+#include "base/key_bindings.h"
 #include "base/result.h"
 
 namespace sightline::layer {
-
-struct KeyChord {
-  // X11's modifier bits. Lock keys are left out.
-  static constexpr uint8_t kShift = 0x01;
-  static constexpr uint8_t kControl = 0x04;
-  static constexpr uint8_t kAlt = 0x08;
-  static constexpr uint8_t kSuper = 0x40;
-
-  // The key's unshifted Latin symbol.
-  uint32_t symbol;
-  uint8_t modifiers;
-
-  bool operator==(const KeyChord&) const = default;
-};
 
 enum class X11Library : uint8_t { kXcb, kXlib };
 

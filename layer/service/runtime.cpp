@@ -26,7 +26,8 @@ void prepare_process(const Options& options) {
 Runtime::Runtime(Settings settings)
     : settings_(std::move(settings)),
       gate_(settings_.options.delimiter),
-      session_(settings_, devices_, gate_) {}
+      session_(settings_, devices_, gate_),
+      hud_(settings_.options) {}
 
 Runtime& Runtime::acquire(const char* application_name) {
   if (const std::lock_guard lock(g_creation_mutex); g_runtime == nullptr) {
@@ -46,7 +47,7 @@ Runtime& Runtime::acquire(const char* application_name) {
     } else {
       runtime.session_.resume();
     }
-    runtime.service_.emplace(runtime.settings_, runtime.devices_, runtime.session_);
+    runtime.service_.emplace(runtime.settings_, runtime.devices_, runtime.session_, runtime.hud_);
     // An exit handler that runs after ours has made this instance, so ours has to run once more.
     if (std::exchange(runtime.exiting_, false)) std::atexit(on_exit);
   }

@@ -21,6 +21,8 @@ class Runtime {
   void add_device(Device& device);
   void remove_device(Device& device);
   FrameGate& frame_gate() { return gate_; }
+  const Options& options() const { return settings_.options; }
+  Hud& hud() { return hud_; }
   // For a holder.
   Hotkeys& hotkeys() { return service_->hotkeys(); }
 
@@ -33,6 +35,7 @@ class Runtime {
   DeviceList devices_;
   FrameGate gate_;
   CaptureSession session_;
+  Hud hud_;
 
   std::timed_mutex mutex_;
   size_t holders_ = 0;

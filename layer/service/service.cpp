@@ -18,12 +18,13 @@ constinit WarnOnce g_warn_of_thread;
 
 }  // namespace
 
-Service::Service(const Settings& settings, DeviceList& devices, CaptureSession& session)
+Service::Service(const Settings& settings, DeviceList& devices, CaptureSession& session, Hud& hud)
     : settings_(settings),
       devices_(devices),
       session_(session),
+      hud_(hud),
       wakeup_(std::make_shared<os::Wakeup>()),
-      hotkeys_(settings.options.output.empty(), wakeup_) {
+      hotkeys_(settings.options.output.empty(), settings.options.keys, wakeup_) {
   if (auto server = ControlServer::listen()) {
     server_.emplace(std::move(*server));
   } else {
@@ -100,7 +101,13 @@ int64_t Service::work() {
 }
 
 void Service::act_on_keys() {
-  for (const Mode mode : hotkeys_.take_presses()) {
+  for (const KeyAction action : hotkeys_.take_presses()) {
+    if (action == KeyAction::kHud && hud_.mode() != HudMode::kOff)
+      hud_.set_mode(static_cast<HudMode>((static_cast<int>(hud_.mode()) + 1) % 4));
+    if (action == KeyAction::kHud || action == KeyAction::kFlight) continue;
+    const Mode mode = action == KeyAction::kTrace   ? Mode::kTrace
+                      : action == KeyAction::kFrame ? Mode::kFrame
+                                                    : Mode::kStream;
     if (!session_.is_active()) {
       (void)session_.start({.kind = kind_of(mode)});  // The session reports its own failure.
     } else if (mode == Mode::kStream && session_.status().kind == wire::KIND_STREAM) {
@@ -137,7 +144,7 @@ void Service::broadcast_changes() {
 }
 
 int64_t Service::publish_metrics() {
-  const bool wanted = server_ && server_->has_subscribers();
+  const bool wanted = hud_.mode() != HudMode::kOff || (server_ && server_->has_subscribers());
   if (wanted != metrics_.has_value()) {
     // What an earlier subscriber left behind has a gap after it.
     devices_.for_each([](Device& device) { device.timeline->take_live_events(); });
@@ -150,7 +157,8 @@ int64_t Service::publish_metrics() {
   if (now >= next_metrics_ns_) {
     next_metrics_ns_ = now + kMetricsInterval;
     wire::Metrics metrics = metrics_->gather(devices_);
-    if (!metrics.frames.empty() || !metrics.passes.empty()) server_->publish(std::move(metrics));
+    hud_.update(metrics);
+    if (server_ && (!metrics.frames.empty() || !metrics.passes.empty())) server_->publish(std::move(metrics));
   }
   return next_metrics_ns_ - now;
 }

@@ -5,16 +5,18 @@
 #include <atomic>
 #include <thread>
 
+#include "layer/hud/hud.h"
+#include "layer/keys/hotkeys.h"
 #include "layer/service/capture_session.h"
 #include "layer/service/control_server.h"
-#include "layer/service/hotkeys.h"
+
 #include "layer/service/live_metrics.h"
 
 namespace sightline::layer {
 
 class Service {
  public:
-  Service(const Settings& settings, DeviceList& devices, CaptureSession& session);
+  Service(const Settings& settings, DeviceList& devices, CaptureSession& session, Hud& hud);
   // Pauses the session.
   ~Service();
 
@@ -39,6 +41,7 @@ class Service {
   const Settings& settings_;
   DeviceList& devices_;
   CaptureSession& session_;
+  Hud& hud_;
   std::shared_ptr<os::Wakeup> wakeup_;
   Hotkeys hotkeys_;
   std::optional<ControlServer> server_;

@@ -13,17 +13,20 @@ constexpr std::array<std::string_view, 3> kModes = {"frame", "trace", "stream"};
 constexpr std::array<std::string_view, 2> kDetails = {"pass", "draw"};
 constexpr std::array<std::string_view, 3> kDelimiters = {"auto", "present", "submit"};
 constexpr std::array<std::string_view, 4> kApis = {"auto", "vulkan", "opengl", "d3d"};
-constexpr std::array<std::string_view, 2> kTimedCalls = {"default", "all"};
+constexpr std::array<std::string_view, 3> kTimedCalls = {"default", "all", "few"};
+constexpr std::array<std::string_view, 5> kHudModes = {"full", "compact", "fps", "hidden", "off"};
+constexpr std::array<std::string_view, 3> kVsyncs = {"program", "on", "off"};
+constexpr std::array<std::string_view, 2> kTracings = {"on", "off"};
 
 template <class Enum, auto member, const auto& names>
-bool parse_choice(std::string_view text, Options& options) {
+Status parse_choice(std::string_view text, Options& options) {
   const std::string lower = to_lower(text);
   for (size_t i = 0; i < names.size(); ++i) {
     if (names[i] != lower) continue;
     options.*member = static_cast<Enum>(i);
-    return true;
+    return {};
   }
-  return false;
+  return Error{};
 }
 
 template <auto member, const auto& names>
@@ -34,11 +37,11 @@ std::string print_choice(const Options& options) {
 }
 
 template <auto member, uint64_t smallest, uint64_t largest>
-bool parse_count(std::string_view text, Options& options) {
+Status parse_count(std::string_view text, Options& options) {
   const auto count = parse_number<uint64_t>(text);
-  if (!count || *count < smallest || *count > largest) return false;
+  if (!count || *count < smallest || *count > largest) return Error{};
   options.*member = *count;
-  return true;
+  return {};
 }
 
 template <auto member>
@@ -48,9 +51,9 @@ std::string print_count(const Options& options) {
 }
 
 template <auto member>
-bool parse_text(std::string_view text, Options& options) {
+Status parse_text(std::string_view text, Options& options) {
   options.*member = text;
-  return true;
+  return {};
 }
 
 template <auto member>
@@ -58,15 +61,49 @@ std::string print_text(const Options& options) {
   return options.*member;
 }
 
-bool parse_duration(std::string_view text, Options& options) {
+Status parse_duration(std::string_view text, Options& options) {
   const auto seconds = parse_number<double>(text);
-  if (!seconds || !(*seconds > 0 && *seconds <= 1e6)) return false;
+  if (!seconds || !(*seconds > 0 && *seconds <= 1e6)) return Error{};
   options.duration_seconds = seconds;
-  return true;
+  return {};
 }
 
 std::string print_duration(const Options& options) {
   return options.duration_seconds ? shortest_decimal(*options.duration_seconds) : std::string();
+}
+
+template <auto member, auto parse>
+Status parse_with(std::string_view text, Options& options) {
+  auto parsed = parse(text);
+  if (!parsed) return parsed.error();
+  options.*member = std::move(*parsed);
+  return {};
+}
+
+template <auto member>
+std::string print_as_text(const Options& options) {
+  return to_text(options.*member);
+}
+
+Status parse_hud_metrics(std::string_view text, Options& options) {
+  std::vector<Metric> metrics;
+  const std::string lower = to_lower(text);
+  for (const std::string_view name : split(lower == "none" ? "" : std::string_view(lower), ',')) {
+    if (trimmed(name).empty()) continue;
+    const std::optional<Metric> metric = find_metric(trimmed(name));
+    if (!metric || metrics.size() == kMostHudMetrics) return Error{};
+    metrics.push_back(*metric);
+  }
+  options.hud_metrics = metrics;
+  return {};
+}
+
+std::string print_hud_metrics(const Options& options) {
+  if (options.hud_metrics == Options{}.hud_metrics) return {};
+  std::string text;
+  for (const Metric metric : options.hud_metrics)
+    text += concat(text.empty() ? "" : ",", spec_of(metric).name);
+  return text.empty() ? "none" : text;
 }
 
 constexpr uint64_t kMostFrames = uint64_t{1} << 40;
@@ -92,12 +129,38 @@ constexpr OptionSpec kSpecs[] = {
      "What separates frames (auto: presents if there are any, else submits)",
      parse_choice<Delimiter, &Options::delimiter, kDelimiters>,
      print_choice<&Options::delimiter, kDelimiters>},
-    {"--calls", "SIGHTLINE_CALLS", "default|all", "default or all",
-     "With all, state-setting commands such as binds are timed too",
+    {"--calls", "SIGHTLINE_CALLS", "few|default|all", "few, default or all",
+     "The calls to time: few keeps to submits, presents, waits and pipeline creation; all adds binds and "
+     "state",
      parse_choice<TimedCalls, &Options::calls, kTimedCalls>, print_choice<&Options::calls, kTimedCalls>},
     {"--memory", "SIGHTLINE_MEMORY", "MIB", "a whole number of MiB from 4 to 4096",
      "The most memory that the layer may use (default 64)", parse_count<&Options::memory_mib, 4, 4096>,
      print_count<&Options::memory_mib>},
+    {"--size-limit", "SIGHTLINE_SIZE_LIMIT", "MIB", "a whole number of MiB, or 0 for no limit",
+     "End a capture when its file reaches this size",
+     parse_count<&Options::size_limit_mib, 0, uint64_t{1} << 30>, print_count<&Options::size_limit_mib>},
+    {"--trigger", "SIGHTLINE_TRIGGER", "EXPRESSION", "an expression such as frame_ms > 33",
+     "Capture when a frame meets this, such as 'frame_ms > 33 then flight cooldown=5 limit=3 quit'",
+     parse_with<&Options::triggers, parse_triggers>, print_as_text<&Options::triggers>, true},
+    {"--flight-seconds", "SIGHTLINE_FLIGHT_SECONDS", "SECONDS",
+     "a whole number of seconds up to 600, or 0 for off",
+     "How far back the flight recorder reaches (default 10; 0 turns it off)",
+     parse_count<&Options::flight_seconds, 0, 600>, print_count<&Options::flight_seconds>},
+    {"--tracing", "SIGHTLINE_TRACING", "on|off", "on or off",
+     "With off there are only live metrics and the HUD: no captures, triggers or flight recorder",
+     parse_choice<Tracing, &Options::tracing, kTracings>, print_choice<&Options::tracing, kTracings>},
+    {"--hud", "SIGHTLINE_HUD", "full|compact|fps|hidden|off", "full, compact, fps, hidden or off",
+     "The HUD at the start (default: full, but off when recording into one file)",
+     parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>, true},
+    {"--hud-metrics", "SIGHTLINE_HUD_METRICS", "NAME,...",
+     "up to four metrics, such as gpu_busy_ms,draws, or none", "The metrics that the HUD shows as sparklines",
+     parse_hud_metrics, print_hud_metrics, true},
+    {"--keys", "SIGHTLINE_KEYS", "ACTION=KEY,...", "bindings such as trace=Alt+F9",
+     "Other keys for trace, frame, stream, flight or hud, such as trace=Alt+F9; an empty key is off",
+     parse_with<&Options::keys, parse_key_bindings>, print_as_text<&Options::keys>, true},
+    {"--vsync", "SIGHTLINE_VSYNC", "program|on|off", "program, on or off",
+     "Force vsync on or off (default: as the program asks)", parse_choice<Vsync, &Options::vsync, kVsyncs>,
+     print_choice<&Options::vsync, kVsyncs>},
     {"", "SIGHTLINE_OUTPUT", "FILE", "a path", "Capture from the start into this file",
      parse_text<&Options::output>, print_text<&Options::output>},
     {"", "SIGHTLINE_CAPTURE_DIR", "DIR", "a path", "Where captures on request go",
@@ -116,14 +179,21 @@ std::string_view name_of(Detail detail) {
   return kDetails[static_cast<size_t>(detail)];
 }
 
+std::string_view name_of(HudMode mode) {
+  return kHudModes[static_cast<size_t>(mode)];
+}
+
 std::span<const OptionSpec> option_specs() {
   return kSpecs;
 }
 
 Status parse_option(const OptionSpec& spec, std::string_view source, std::string_view text,
                     Options& options) {
-  if (spec.parse(text, options)) return {};
-  return Error{concat(source, " cannot be \"", text, "\"; expected ", spec.expected, ".")};
+  const Status parsed = spec.parse(text, options);
+  if (parsed) return {};
+  const std::string& cause = parsed.error().message;
+  return Error{concat(source, " cannot be \"", text, "\"",
+                      cause.empty() ? concat("; expected ", spec.expected, ".") : ". " + cause)};
 }
 
 Status read_option_variables(Options& options) {

@@ -7,8 +7,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/key_bindings.h"
+#include "base/metrics.h"
 #include "base/result.h"
+#include "base/trigger.h"
 
 namespace sightline {
 
@@ -16,10 +20,17 @@ enum class Mode : uint8_t { kFrame, kTrace, kStream };
 enum class Detail : uint8_t { kPass, kDraw };
 enum class Delimiter : uint8_t { kAuto, kPresent, kSubmit };
 enum class Api : uint8_t { kAuto, kVulkan, kOpenGl, kDirect3d };
-enum class TimedCalls : uint8_t { kDefault, kAll };
+enum class TimedCalls : uint8_t { kDefault, kAll, kFew };
+// kOff also leaves the swapchain as the program asked for it, so no key can bring the HUD back.
+enum class HudMode : uint8_t { kFull, kCompact, kFps, kHidden, kOff };
+enum class Vsync : uint8_t { kProgram, kOn, kOff };
+enum class Tracing : uint8_t { kOn, kOff };
+
+constexpr size_t kMostHudMetrics = 4;
 
 std::string_view name_of(Mode mode);
 std::string_view name_of(Detail detail);
+std::string_view name_of(HudMode mode);
 
 struct Options {
   Mode mode = Mode::kTrace;
@@ -31,6 +42,14 @@ struct Options {
   Delimiter delimiter = Delimiter::kAuto;
   TimedCalls calls = TimedCalls::kDefault;
   uint64_t memory_mib = 64;
+  uint64_t size_limit_mib = 0;
+  uint64_t flight_seconds = 10;
+  Tracing tracing = Tracing::kOn;
+  Vsync vsync = Vsync::kProgram;
+  std::optional<HudMode> hud;
+  std::vector<Metric> hud_metrics{Metric::kGpuBusy, Metric::kCpuBusy, Metric::kDraws, Metric::kGpuMemory};
+  KeyBindings keys;
+  std::vector<Trigger> triggers;
   std::string output;
   std::string capture_directory;
   std::string launch_token;
@@ -38,6 +57,7 @@ struct Options {
   Detail effective_detail() const {
     return detail.value_or(mode == Mode::kFrame ? Detail::kDraw : Detail::kPass);
   }
+  HudMode effective_hud() const { return hud.value_or(output.empty() ? HudMode::kFull : HudMode::kOff); }
 };
 
 struct OptionSpec {
@@ -48,9 +68,12 @@ struct OptionSpec {
   // Completes "expected ...".
   std::string_view expected;
   std::string_view help;
-  bool (*parse)(std::string_view text, Options& options);
+  // An error without a message means that the text is not what is expected.
+  Status (*parse)(std::string_view text, Options& options);
   // Empty for the default.
   std::string (*print)(const Options& options);
+  // A client may change it in a running process.
+  bool is_live = false;
 };
 
 std::span<const OptionSpec> option_specs();

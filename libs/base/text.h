@@ -49,6 +49,8 @@ std::string format_duration(int64_t nanoseconds);
 std::string count_of(uint64_t count, std::string_view singular);
 
 std::string to_lower(std::string_view text);
+// Without white space at either end.
+std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Replaces each byte that is not part of a well-formed sequence with U+FFFD.
 std::string to_valid_utf8(std::string_view text);

@@ -1,4 +1,4 @@
-#include "layer/service/hotkeys.h"
+#include "layer/keys/hotkeys.h"
 
 #include <algorithm>
 #include <atomic>
@@ -10,19 +10,6 @@
 #include "layer/failure.h"
 
 namespace sightline::layer {
-namespace {
-
-struct Binding {
-  KeyChord chord;
-  Mode mode;
-};
-
-constexpr uint8_t kControlShift = KeyChord::kControl | KeyChord::kShift;
-constexpr Binding kBindings[] = {{{'t', kControlShift}, Mode::kTrace},
-                                 {{'c', kControlShift}, Mode::kFrame},
-                                 {{'s', kControlShift}, Mode::kStream}};
-
-}  // namespace
 
 struct Hotkeys::Shared {
   std::shared_ptr<os::Wakeup> listener;
@@ -31,8 +18,9 @@ struct Hotkeys::Shared {
   std::atomic<bool> stopped{false};
 
   std::mutex mutex;
+  KeyBindings bindings;
   std::map<uint64_t, uint32_t> windows;
-  std::vector<Mode> presses;
+  std::vector<KeyAction> presses;
   std::string problem = "The program has no X11 window, and keys work only in those.";
 
   void set_problem(std::string text) {
@@ -42,9 +30,10 @@ struct Hotkeys::Shared {
   }
 };
 
-Hotkeys::Hotkeys(bool enabled, std::shared_ptr<os::Wakeup> listener)
+Hotkeys::Hotkeys(bool enabled, const KeyBindings& bindings, std::shared_ptr<os::Wakeup> listener)
     : enabled_(enabled), shared_(std::make_shared<Shared>()) {
   shared_->listener = std::move(listener);
+  shared_->bindings = bindings;
   if (!enabled) shared_->problem = "Keys are off, because the program is being recorded into one file.";
 }
 
@@ -94,21 +83,25 @@ void Hotkeys::listen(Shared& shared, const std::string& display) {
       os::wait_for_input(std::array{keyboard.descriptor(), shared.stop_signal->descriptor()}, -1);
       continue;
     }
-    const auto* binding = std::find_if(std::begin(kBindings), std::end(kBindings),
-                                       [&](const Binding& candidate) { return candidate.chord == *chord; });
-    if (binding == std::end(kBindings)) continue;
     std::unique_lock lock(shared.mutex);
+    const std::optional<KeyAction> action = shared.bindings.action_of(*chord);
+    if (!action) continue;
     std::vector<uint32_t> windows;
     for (const auto& [surface, window] : shared.windows) windows.push_back(window);
     lock.unlock();
     if (!keyboard.has_focus(windows)) continue;
     lock.lock();
-    shared.presses.push_back(binding->mode);
+    shared.presses.push_back(*action);
     shared.listener->signal();
   }
 }
 
-std::vector<Mode> Hotkeys::take_presses() {
+void Hotkeys::set_bindings(const KeyBindings& bindings) {
+  const std::lock_guard lock(shared_->mutex);
+  shared_->bindings = bindings;
+}
+
+std::vector<KeyAction> Hotkeys::take_presses() {
   const std::lock_guard lock(shared_->mutex);
   return std::exchange(shared_->presses, {});
 }

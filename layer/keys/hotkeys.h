@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/options.h"
+#include "base/key_bindings.h"
 #include "base/os/waiting.h"
 #include "layer/os/x11_keyboard.h"
 
@@ -15,15 +15,16 @@ namespace sightline::layer {
 class Hotkeys {
  public:
   // `listener` is signalled when a key was pressed or the problem has changed.
-  Hotkeys(bool enabled, std::shared_ptr<os::Wakeup> listener);
+  Hotkeys(bool enabled, const KeyBindings& bindings, std::shared_ptr<os::Wakeup> listener);
   ~Hotkeys();
 
   // From the program's threads.
   void add_window(uint64_t surface, const std::string& display, uint32_t window);
   void remove_window(uint64_t surface);
 
-  // The kinds of capture whose keys were pressed since the previous call.
-  std::vector<Mode> take_presses();
+  void set_bindings(const KeyBindings& bindings);
+  // Those since the previous call.
+  std::vector<KeyAction> take_presses();
   // Why keys do not work, or empty.
   std::string problem() const;
 
