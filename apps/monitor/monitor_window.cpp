@@ -6,16 +6,18 @@
 #include <QMimeData>
 #include <QProcess>
 #include <QSettings>
+#include <QSplitter>
 #include <QVBoxLayout>
 
 #include "base/log.h"
 #include "base/text.h"
+#include "monitor/live/live_page.h"
 #include "monitor/model/hub.h"
 #include "monitor/model/settings.h"
 #include "monitor/widgets/capture_list.h"
 #include "monitor/widgets/launcher_panel.h"
-#include "monitor/widgets/live_panel.h"
 #include "monitor/widgets/output_pane.h"
+#include "monitor/widgets/target_bar.h"
 #include "ui/banner.h"
 #include "ui/plain_text.h"
 #include "ui/theme.h"
@@ -40,7 +42,8 @@ MonitorWindow::MonitorWindow(QSettings& settings_file)
       diagnosis_banner_(new ui::Banner),
       captures_(new CaptureList([this](const QString& path) { open_analyzer({path}); })),
       output_(new OutputPane),
-      live_(new LivePanel(hub_->targets(), output_)) {
+      bar_(new TargetBar(hub_->targets())),
+      live_(new LivePage) {
   const Settings settings = load_settings(settings_file_);
   launcher_ = new LauncherPanel(
       settings.form, {.start = [this] { start(); },
@@ -76,7 +79,11 @@ void MonitorWindow::lay_out() {
   columns->setHandleWidth(2 * kMargin);
   columns->setChildrenCollapsible(false);
   columns->addWidget(side);
-  columns->addWidget(live_);
+  auto* rows = new QSplitter(Qt::Vertical);
+  rows->addWidget(bar_);
+  rows->addWidget(live_);
+  rows->addWidget(output_);
+  columns->addWidget(rows);
   columns->setStretchFactor(1, 1);
   columns->setSizes({46 * digit, 1});
 
@@ -142,8 +149,14 @@ void MonitorWindow::refresh(int64_t now) {
   refresh_diagnosis(now);
   refresh_captures();
   refresh_title();
-  live_->refresh(now, hub_->can_start() ? "Choose a Vulkan program and press Start to see its frame times."
-                                        : "Waiting for the program to use Vulkan…");
+  bar_->refresh();
+  if (const Target* target = hub_->targets().selected()) {
+    live_->show_target(target->client(), target->metrics(), target->clock());
+  } else {
+    live_->show_no_target(hub_->can_start()
+                              ? "Choose a Vulkan program and press Start to see its frame times."
+                              : "Waiting for the program to use Vulkan…");
+  }
 }
 
 void MonitorWindow::refresh_launcher(int64_t now) {

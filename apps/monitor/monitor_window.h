@@ -15,7 +15,8 @@ namespace sightline::monitor {
 class CaptureList;
 class Hub;
 class LauncherPanel;
-class LivePanel;
+class LivePage;
+class TargetBar;
 class OutputPane;
 
 // Polls the hub on a timer and hands its state to the panels. Closing it leaves every program running.
@@ -53,7 +54,8 @@ class MonitorWindow : public QMainWindow {
   LauncherPanel* launcher_;
   CaptureList* captures_;
   OutputPane* output_;
-  LivePanel* live_;
+  TargetBar* bar_;
+  LivePage* live_;
 };
 
 }  // namespace sightline::monitor

@@ -1,0 +1,1 @@
+sightline_add_test(live_tests SOURCES model_test.cpp LIBRARIES sightline_live)

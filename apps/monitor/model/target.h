@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/target_client.h"
-#include "monitor/model/live_metrics.h"
+#include "monitor/live/live_metrics.h"
 #include "monitor/model/news.h"
 
 namespace sightline::monitor {

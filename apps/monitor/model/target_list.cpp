@@ -47,7 +47,7 @@ void TargetList::update_selection() {
   user_selected_ = false;
   // Frames tell a game from its launcher, which may hold a Vulkan instance too.
   const auto rank = [this](const Target& target) {
-    return std::tuple(target.is_alive(), is_preferred(target), !target.metrics().frames().empty());
+    return std::tuple(target.is_alive(), is_preferred(target), target.metrics().has_frames());
   };
   for (Target& target : targets_) {
     if (!target.is_alive() || !target.client().has_hello()) continue;

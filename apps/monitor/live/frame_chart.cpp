@@ -1,11 +1,11 @@
-#include "monitor/widgets/frame_chart.h"
+#include "monitor/live/frame_chart.h"
 
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "monitor/widgets/figures.h"
+#include "monitor/live/figures.h"
 #include "monitor/widgets/labels.h"
 #include "ui/theme.h"
 

@@ -1,4 +1,4 @@
-#include "monitor/model/live_metrics.h"
+#include "monitor/live/live_metrics.h"
 
 #include <algorithm>
 #include <cmath>

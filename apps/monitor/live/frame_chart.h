@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "monitor/model/chart_columns.h"
+#include "monitor/live/chart_columns.h"
 
 namespace sightline::monitor {
 

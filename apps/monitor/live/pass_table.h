@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "monitor/model/live_metrics.h"
+#include "monitor/live/live_metrics.h"
 
 namespace sightline::monitor {
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "monitor/model/live_metrics.h"
+#include "monitor/live/live_metrics.h"
 
 namespace sightline::monitor {
 

@@ -1,9 +1,9 @@
-#include "monitor/widgets/metric_tiles.h"
+#include "monitor/live/metric_tiles.h"
 
 #include <QHBoxLayout>
 #include <QPainter>
 
-#include "monitor/widgets/figures.h"
+#include "monitor/live/figures.h"
 #include "ui/plain_text.h"
 #include "ui/theme.h"
 

@@ -1,10 +1,10 @@
-#include "monitor/widgets/pass_table.h"
+#include "monitor/live/pass_table.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
-#include "monitor/widgets/figures.h"
+#include "monitor/live/figures.h"
 #include "monitor/widgets/hinted_table.h"
 #include "monitor/widgets/labels.h"
 #include "ui/plain_text.h"

@@ -56,6 +56,7 @@ class LiveMetrics {
 
   // Those of the main series, oldest first: a window's rather than submits, and of those the busiest.
   const std::deque<FrameSample>& frames() const;
+  bool has_frames() const { return main_.has_value(); }
   bool submits_delimit_frames() const { return main_ && main_->second == 0; }
   // True if frames came once and have stopped, so that the last figures no longer describe the program.
   bool is_stalled(int64_t now) const;

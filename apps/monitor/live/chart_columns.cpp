@@ -1,4 +1,4 @@
-#include "monitor/model/chart_columns.h"
+#include "monitor/live/chart_columns.h"
 
 #include <algorithm>
 #include <cmath>
