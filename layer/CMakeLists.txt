@@ -12,7 +12,7 @@ add_library(VkLayer_sightline MODULE
   gpu/batch_wrapper.cpp gpu/command_buffer.cpp gpu/command_pools.cpp gpu/device_events.cpp gpu/device_timeline.cpp
   gpu/gpu_clock.cpp gpu/playback.cpp gpu/query_slots.cpp gpu/recording.cpp gpu/result_memory.cpp
   hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp 
-  service/capture_file.cpp service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
+   service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
    service/live_metrics.cpp service/runtime.cpp service/service.cpp)
 set_source_files_properties(${generated}/device_hooks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})

@@ -26,6 +26,12 @@ std::string program_name(const std::vector<std::string>& words, const char* appl
   return name.empty() ? "program" : name;
 }
 
+std::string file_name_prefix(const Settings& settings) {
+  std::string name = to_printable(settings.program.substr(0, kLongestStem));
+  std::replace(name.begin(), name.end(), '/', '_');
+  return concat(name, "_", os::process_id(), "_");
+}
+
 struct VkprofRequest {
   bool trace = false;
   std::string file;
@@ -102,7 +108,9 @@ Settings read_settings(const char* application_name) {
   if (const Status read = read_option_variables(options); !read) log::warning(read.error().message);
   if (vkprof.trace && options.output.empty()) {
     settings.output_is_vkprof = true;
-    options.output = vkprof.file.empty() ? default_file_stem(settings) + ".json" : vkprof.file;
+    options.output = vkprof.file.empty()
+                         ? concat(file_name_prefix(settings), os::time_for_file_name(), ".json")
+                         : vkprof.file;
     options.detail = options.detail.value_or(Detail::kDraw);
     options.frames = options.frames.value_or(1);
   }
@@ -112,10 +120,8 @@ Settings read_settings(const char* application_name) {
   return settings;
 }
 
-std::string default_file_stem(const Settings& settings) {
-  std::string name = to_printable(settings.program.substr(0, kLongestStem));
-  std::replace(name.begin(), name.end(), '/', '_');
-  return concat(name, "_", os::process_id(), "_", os::time_for_file_name());
+std::string capture_path_prefix(const Settings& settings) {
+  return concat(settings.options.capture_directory, "/", file_name_prefix(settings));
 }
 
 }  // namespace sightline::layer

@@ -18,7 +18,7 @@ struct Settings {
 // From SIGHTLINE_* and VKPROF_* variables, with paths made absolute. Warns of each that it cannot follow.
 Settings read_settings(const char* application_name);
 
-// Such as "game_1234_2031-04-30_18-05-59".
-std::string default_file_stem(const Settings& settings);
+// Such as "/home/me/captures/game_1234_".
+std::string capture_path_prefix(const Settings& settings);
 
 }  // namespace sightline::layer

@@ -5,12 +5,12 @@
 #include "base/os/process.h"
 #include "base/os/runtime_directory.h"
 #include "base/text.h"
+#include "capture/pool/capture_file.h"
 #include "capture/pool/recovery.h"
 #include "layer/device.h"
 #include "layer/failure.h"
 #include "layer/hooks/hook_table.h"
 #include "layer/recorder.h"
-#include "layer/service/capture_file.h"
 
 namespace sightline::layer {
 namespace {
@@ -116,10 +116,9 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
 }
 
 Status CaptureSession::open(const Plan& plan) {
-  const Result<std::string> path = plan.path.empty() ? new_capture_path(settings_) : plan.path;
-  if (!path) return path.error();
   const bool vkprof = is_launch_capture_ && settings_.output_is_vkprof;
-  auto file = claim_capture_file(*path, vkprof);
+  auto file = plan.path.empty() ? create_capture_file(capture_path_prefix(settings_))
+                                : claim_capture_file(plan.path, vkprof);
   if (!file) return file.error();
   status_.path = file->path();
   const auto format = vkprof ? std::optional(OutputFormat::kChromeJson) : std::nullopt;

@@ -177,6 +177,11 @@ Status Drain::run(Scope scope) {
   return commit(std::span(work).subspan(first_unwritten));
 }
 
+Status Drain::write_first(
+    const std::function<Status(RecordSink& sink, const std::function<Status()>& flush)>& play) {
+  return play(*encoder_, [this] { return commit({}); });
+}
+
 Status Drain::finish(const meta::End& end) {
   if (Status drained = run(Scope::kEverything); !drained) return drained;
   encoder_->add_metadata({.end = end});

@@ -40,10 +40,15 @@ class Drain {
 
   // After an error the file is whole up to the last success, and the drain is of no further use.
   Status run(Scope scope);
+  // Writes records that are older than the pool's, so it comes before the first run. `play` calls `flush`
+  // often.
+  Status write_first(
+      const std::function<Status(RecordSink& sink, const std::function<Status()>& flush)>& play);
   // Drains everything and marks the end. More may still follow.
   Status finish(const meta::End& end);
 
   const std::string& path() const { return path_; }
+  uint64_t file_size() const { return file_size_; }
 
  private:
   struct Work {

@@ -11,7 +11,7 @@ namespace {
 
 // "SLPOOL" and a version. Change the version with the layout of the pool or of any record.
 constexpr uint64_t kPoolMagic = 0x0002'4C4F4F504C53;
-constexpr uint32_t kFewestBlocks = 16;
+constexpr size_t kFewestBlocks = 16;
 constexpr size_t kPageSize = 4096;
 
 constexpr size_t round_to_page(size_t size) {
@@ -20,15 +20,34 @@ constexpr size_t round_to_page(size_t size) {
 
 constexpr size_t kBlockHeadersOffset = round_to_page(sizeof(PoolHeader));
 
-size_t data_offset(uint32_t block_count) {
+size_t data_offset(size_t block_count) {
   return round_to_page(kBlockHeadersOffset + block_count * sizeof(BlockHeader));
 }
 
-size_t pool_size(uint32_t block_count) {
+size_t pool_size(size_t block_count) {
   return data_offset(block_count) + block_count * kBlockSize;
 }
 
 }  // namespace
+
+Result<SurvivingMemory> map_surviving_memory(const std::string& directory, std::string_view suffix,
+                                             size_t wanted_blocks, size_t fewest_blocks,
+                                             size_t (*size_of)(size_t blocks)) {
+  if (!directory.empty()) {
+    const std::string path = concat(directory, "/", os::process_id(), "-", os::random_id(), suffix);
+    if (auto file = os::File::open(path, os::File::Access::kCreateNew); file && file->try_lock()) {
+      for (size_t blocks = wanted_blocks; blocks >= fewest_blocks; blocks /= 2) {
+        if (!file->truncate(0) || !file->reserve(size_of(blocks))) continue;
+        if (auto mapping = os::Mapping::shared(*file))
+          return SurvivingMemory{std::move(*file), std::move(*mapping), blocks};
+      }
+    }
+    os::remove_file(path);
+  }
+  auto mapping = os::Mapping::anonymous(size_of(wanted_blocks));
+  if (!mapping) return mapping.error();
+  return SurvivingMemory{std::nullopt, std::move(*mapping), wanted_blocks};
+}
 
 Pool::Pool(std::optional<os::File> file, os::Mapping mapping, uint32_t block_count)
     : file_(std::move(file)),
@@ -37,28 +56,15 @@ Pool::Pool(std::optional<os::File> file, os::Mapping mapping, uint32_t block_cou
       data_(mapping_.data() + data_offset(block_count)) {}
 
 Result<Pool> Pool::create(const std::string& directory, size_t size) {
-  const auto start = [](std::optional<os::File> file, os::Mapping mapping, uint32_t block_count) {
-    Pool pool(std::move(file), std::move(mapping), block_count);
-    pool.header().block_count = block_count;
-    pool.header().free_blocks = block_count;
-    pool.header().magic = kPoolMagic;
-    return pool;
-  };
-  const uint32_t wanted = std::max(kFewestBlocks, static_cast<uint32_t>(size / kBlockSize));
-  const std::string path = concat(directory, "/", os::process_id(), "-", os::random_id(), kPoolSuffix);
-  if (!directory.empty()) {
-    if (auto file = os::File::open(path, os::File::Access::kCreateNew); file && file->try_lock()) {
-      for (uint32_t count = wanted; count >= kFewestBlocks; count /= 2) {
-        if (!file->truncate(0) || !file->reserve(pool_size(count))) continue;
-        if (auto mapping = os::Mapping::shared(*file))
-          return start(std::move(*file), std::move(*mapping), count);
-      }
-    }
-    os::remove_file(path);
-  }
-  auto mapping = os::Mapping::anonymous(pool_size(wanted));
-  if (!mapping) return mapping.error();
-  return start(std::nullopt, std::move(*mapping), wanted);
+  auto memory = map_surviving_memory(directory, kPoolSuffix, std::max(kFewestBlocks, size / kBlockSize),
+                                     kFewestBlocks, pool_size);
+  if (!memory) return memory.error();
+  const auto block_count = static_cast<uint32_t>(memory->blocks);
+  Pool pool(std::move(memory->file), std::move(memory->mapping), block_count);
+  pool.header().block_count = block_count;
+  pool.header().free_blocks = block_count;
+  pool.header().magic = kPoolMagic;
+  return pool;
 }
 
 std::optional<Pool> Pool::open_abandoned(const std::string& path) {

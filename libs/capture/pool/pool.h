@@ -97,6 +97,18 @@ struct PoolHeader {
   StableBytes<size_t{32} << 10> context;
 };
 
+struct SurvivingMemory {
+  // Locked. Absent where the memory is private, and so dies with the process.
+  std::optional<os::File> file;
+  os::Mapping mapping;
+  size_t blocks;
+};
+
+// A new file in the directory, with as many of the wanted blocks as there is room for; else private memory.
+Result<SurvivingMemory> map_surviving_memory(const std::string& directory, std::string_view suffix,
+                                             size_t wanted_blocks, size_t fewest_blocks,
+                                             size_t (*size_of)(size_t blocks));
+
 class Pool {
  public:
   // Shrinks where the directory has little room, and falls back to private memory where it has none.

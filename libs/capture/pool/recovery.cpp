@@ -2,6 +2,7 @@
 
 #include "base/os/runtime_directory.h"
 #include "base/text.h"
+#include "capture/flight/ring.h"
 #include "capture/pool/drain.h"
 
 namespace sightline {
@@ -33,6 +34,10 @@ Recovery recover_abandoned_captures() {
 Recovery recover_abandoned_captures(const std::string& directory) {
   Recovery recovery;
   for (const std::string& name : os::list_directory(directory)) {
+    if (name.ends_with(kFlightSuffix)) {
+      const Status saved = recover_flight(concat(directory, "/", name), 0, recovery.flight_recordings);
+      if (!saved) recovery.failures.push_back(saved.error());
+    }
     if (!name.ends_with(kPoolSuffix)) continue;
     auto pool = Pool::open_abandoned(concat(directory, "/", name));
     if (!pool) continue;

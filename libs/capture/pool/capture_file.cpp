@@ -1,9 +1,10 @@
-#include "layer/service/capture_file.h"
+#include "capture/pool/capture_file.h"
 
+#include "base/os/clock.h"
 #include "base/os/process.h"
 #include "base/text.h"
 
-namespace sightline::layer {
+namespace sightline {
 namespace {
 
 constexpr int kMostAttempts = 1000;
@@ -31,14 +32,14 @@ Result<os::File> claim_capture_file(const std::string& path, bool replace_old) {
   return Error{concat("Cannot write ", path, ": it and all its variants are taken; choose another name.")};
 }
 
-Result<std::string> new_capture_path(const Settings& settings) {
-  const std::string& directory = settings.options.capture_directory;
+Result<os::File> create_capture_file(const std::string& prefix, std::string_view suffix) {
+  const std::string directory = prefix.substr(0, prefix.size() - os::file_name(prefix).size());
   if (const Status made = os::make_directories(directory); !made) return made.error();
-  const std::string stem = concat(directory, "/", default_file_stem(settings));
+  const std::string stem = concat(prefix, os::time_for_file_name(), suffix);
   std::string path = stem + ".sltrace";
   for (int number = 2; number < kMostAttempts && os::exists(path); ++number)
     path = concat(stem, "_", number, ".sltrace");
-  return path;
+  return claim_capture_file(path, false);
 }
 
-}  // namespace sightline::layer
+}  // namespace sightline

@@ -1,0 +1,81 @@
+#include "capture/flight/saving.h"
+
+#include "base/os/clock.h"
+#include "base/os/runtime_directory.h"
+#include "base/text.h"
+#include "capture/flight/history.h"
+#include "capture/format/sltrace_encoder.h"
+#include "capture/pool/capture_file.h"
+
+#include "base/os/process.h"
+
+namespace sightline {
+
+std::string_view name_suffix(FlightCause cause) {
+  constexpr std::string_view kSuffixes[] = {"_flight", "_trigger", "_device-lost", "_crash"};
+  return kSuffixes[static_cast<size_t>(cause)];
+}
+
+Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
+                                const std::string& reason) {
+  SltraceEncoder encoder(os::random_id(), false);
+  uint64_t size = 0;
+  const auto flush = [&] {
+    const std::string bytes = std::exchange(encoder.pending(), {});
+    return file.write_at(std::exchange(size, size + bytes.size()), bytes);
+  };
+  if (meta::Metadata functions; meta::decode(ring.header().functions.load(), functions))
+    encoder.add_metadata(functions);
+  const auto history = play_history(ring, {context_of(ring).start.value_or(meta::Start())}, encoder, flush);
+  if (!history) return history.error();
+
+  meta::Metadata last{.end = meta::End{history->last_ticks, cause == FlightCause::kDeath ? meta::END_RECOVERED
+                                                                                         : meta::END_STOPPED},
+                      .facts = {{"Saved because", reason}}};
+  last.facts.insert(last.facts.end(), history->gpu_work.begin(), history->gpu_work.end());
+  std::string note = reason;
+  if (cause == FlightCause::kDeviceLoss || cause == FlightCause::kDeath) {
+    for (const meta::Fact& fact : history->gpu_work) {
+      note += " " + last.warnings.emplace_back(concat(fact.key, ": ", fact.value, "."));
+    }
+  }
+  encoder.add_metadata(last);
+  if (const Status flushed = flush(); !flushed) return flushed.error();
+  return note;
+}
+
+Status recover_flight(const std::string& path, int64_t least_age_ns, std::vector<SavedFlight>& saved) {
+  const std::unique_ptr<FlightRing> ring = FlightRing::open(path);
+  if (!ring) return {};
+  const FlightHeader& header = ring->header();
+  if ((least_age_ns != 0 && header.alive_ns > os::monotonic_ns() - least_age_ns) || !ring->take_over())
+    return {};
+  if (const auto start = context_of(*ring).start; start && header.save_on_death != 0) {
+    auto file = create_capture_file(std::string(header.path_prefix.load()), name_suffix(FlightCause::kDeath));
+    if (!file) return file.error();
+    const auto note =
+        save_flight(*ring, *file, FlightCause::kDeath, concat(start->program, " crashed or was killed."));
+    if (!note) {
+      os::remove_file(file->path());
+      return note.error();
+    }
+    saved.push_back({file->path(), header.pid, std::string(header.launch_token.load()), *note});
+  }
+  ring->remove_file();
+  return {};
+}
+
+void dismiss_flight_recorders(const std::string& launch_token, uint32_t pid) {
+  const auto directory = os::runtime_directory();
+  if (!directory) return;
+  for (const std::string& name : os::list_directory(*directory)) {
+    const auto ring =
+        name.ends_with(kFlightSuffix) ? FlightRing::open(concat(*directory, "/", name)) : nullptr;
+    if (ring && ring->header().launch_token.load() == launch_token &&
+        (pid == 0 || ring->header().pid == pid)) {
+      ring->header().save_on_death = 0;
+    }
+  }
+}
+
+}  // namespace sightline

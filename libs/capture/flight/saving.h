@@ -1,0 +1,45 @@
+// Saves a flight ring as a capture of its own, for its owner or after the owner's death.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace sightline {
+
+class FlightRing;
+
+namespace os {
+class File;
+}
+
+enum class FlightCause : uint8_t { kRequest, kTrigger, kDeviceLoss, kDeath };
+
+// The end of a file's name, such as "_crash".
+std::string_view name_suffix(FlightCause cause);
+
+// Into an empty file. `reason` is a sentence on why it is saved. After a failure the result also says what
+// the GPU was doing; that text is in the capture too.
+Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
+                                const std::string& reason);
+
+struct SavedFlight {
+  std::string path;
+  uint32_t pid = 0;
+  std::string launch_token;
+  // Sentences on how the program ended, and on the GPU work that had finished or was in flight.
+  std::string note;
+};
+
+// Saves the ring at `path` if its owner died at least `least_age_ns` ago without dismissing it, and removes
+// it. After an error it is kept for another try.
+Status recover_flight(const std::string& path, int64_t least_age_ns, std::vector<SavedFlight>& saved);
+
+// A program that is stopped on purpose, or that leaves through _exit(0), has not crashed. A launcher calls
+// this before it stops a launch or recovers captures: for one of its processes or, with a `pid` of 0, for
+// all.
+void dismiss_flight_recorders(const std::string& launch_token, uint32_t pid = 0);
+
+}  // namespace sightline
