@@ -23,4 +23,11 @@ inline MetricValues values_of(const wire::FrameMetrics& frame) {
   return values;
 }
 
+// For the clients' class of the same message. It goes by way of its bytes, so that one mapping serves both.
+template <class Frame>
+MetricValues values_of(const Frame& frame) {
+  wire::FrameMetrics plain;
+  return wire::decode(frame.SerializeAsString(), plain) ? values_of(plain) : MetricValues();
+}
+
 }  // namespace sightline

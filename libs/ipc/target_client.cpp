@@ -4,6 +4,17 @@
 
 namespace sightline {
 
+pb::ipc::Configure live_changes(const Options& before, const Options& after) {
+  pb::ipc::Configure changes;
+  for (const OptionSpec& spec : option_specs()) {
+    if (!spec.is_live || spec.print(before) == spec.print(after)) continue;
+    pb::ipc::Setting& setting = *changes.add_settings();
+    setting.set_variable(spec.variable);
+    setting.set_value(spec.print(after));
+  }
+  return changes;
+}
+
 Result<TargetClient> TargetClient::connect(const TargetAddress& address) {
   auto socket = os::LocalSocket::connect(address.socket_path);
   if (!socket) return socket.error();
@@ -43,7 +54,9 @@ Status TargetClient::accept(const std::string& message, pb::ipc::Event& event) {
     hello_ = event.hello();
   }
   if (event.has_target()) target_status_ = event.target();
-  if (event.has_capture()) capture_status_ = event.capture();
+  if (event.has_capture()) {
+    (event.capture().kind() == pb::ipc::KIND_FLIGHT ? flight_status_ : capture_status_) = event.capture();
+  }
   return {};
 }
 
@@ -68,6 +81,12 @@ uint64_t TargetClient::start_capture(const pb::ipc::StartCapture& capture) {
 uint64_t TargetClient::stop_capture() {
   pb::ipc::Request request;
   request.mutable_stop_capture();
+  return send(std::move(request));
+}
+
+uint64_t TargetClient::configure(const pb::ipc::Configure& changes) {
+  pb::ipc::Request request;
+  *request.mutable_configure() = changes;
   return send(std::move(request));
 }
 

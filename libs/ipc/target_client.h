@@ -5,11 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "base/options.h"
 #include "ipc/connection.h"
 #include "ipc/discovery.h"
 #include "ipc/protocol.pb.h"
 
 namespace sightline {
+
+// The options that a running process can change and that differ between the two. It may be empty.
+pb::ipc::Configure live_changes(const Options& before, const Options& after);
 
 class TargetClient {
  public:
@@ -31,6 +35,8 @@ class TargetClient {
   const pb::ipc::Hello& hello() const { return hello_; }
   const pb::ipc::TargetStatus& target_status() const { return target_status_; }
   const pb::ipc::CaptureStatus& capture_status() const { return capture_status_; }
+  // Saving the flight recorder has a status of its own, since it can overlap another capture.
+  const pb::ipc::CaptureStatus& flight_status() const { return flight_status_; }
   // Armed, recording or finishing.
   bool is_capturing() const;
 
@@ -38,6 +44,7 @@ class TargetClient {
   // Each returns the request_id that its Reply will carry.
   uint64_t start_capture(const pb::ipc::StartCapture& capture = {});
   uint64_t stop_capture();
+  uint64_t configure(const pb::ipc::Configure& changes);
 
  private:
   uint64_t send(pb::ipc::Request request);
@@ -50,6 +57,7 @@ class TargetClient {
   pb::ipc::Hello hello_;
   pb::ipc::TargetStatus target_status_;
   pb::ipc::CaptureStatus capture_status_;
+  pb::ipc::CaptureStatus flight_status_;
 };
 
 }  // namespace sightline

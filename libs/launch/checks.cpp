@@ -6,13 +6,10 @@
 #include "base/os/process.h"
 #include "base/text.h"
 #include "launch/os/permissions.h"
+#include "launch/os/process_facts.h"
 
 namespace sightline {
 namespace {
-
-constexpr std::string_view kElf32Magic = "\177ELF\001";
-// The kernel reads no more of a script's first line.
-constexpr size_t kHeadSize = 256;
 
 // Prefers one that can be executed, but settles for one that cannot, to say what is wrong with it.
 std::optional<std::string> search_path(std::string_view name) {
@@ -28,14 +25,6 @@ std::optional<std::string> search_path(std::string_view name) {
   return found;
 }
 
-// Empty for a file that may be executed but not read.
-std::string read_head(const std::string& path) {
-  const auto file = os::File::open(path, os::File::Access::kRead);
-  if (!file) return {};
-  const auto mapping = os::Mapping::read_only(*file);
-  return mapping ? std::string(mapping->bytes().substr(0, kHeadSize)) : std::string();
-}
-
 std::optional<std::string> interpreter_problem(std::string_view head) {
   std::string_view line = head.substr(2, head.find('\n') - 2);
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
@@ -49,10 +38,11 @@ std::optional<std::string> interpreter_problem(std::string_view head) {
 std::optional<std::string> file_problem(const std::string& path) {
   if (!os::exists(path)) return "there is no such file; check the path";
   if (os::is_directory(path)) return "it is a directory; name the program inside it";
+  if (is_windows_program(path)) return std::nullopt;
   if (!os::can_execute(path)) return "it is not executable; run chmod +x on it";
-  const std::string head = read_head(path);
+  const std::string head = os::read_head(path);
   if (head.starts_with("#!")) return interpreter_problem(head);
-  if (head.starts_with(kElf32Magic) && sizeof(void*) == 8) {
+  if (os::is_32_bit_program(path) && sizeof(void*) == 8) {
     return "it is a 32-bit program and Sightline's layer is 64-bit; use a 64-bit build of it";
   }
   if (os::runs_as_another_user(path)) {
@@ -78,6 +68,10 @@ Result<std::string> check_program(const std::string& program) {
   }
   if (const auto problem = file_problem(*path)) return refuse(*problem);
   return os::absolute_path(*path);
+}
+
+bool is_windows_program(const std::string& path) {
+  return to_lower(path).ends_with(".exe") && os::read_head(path).starts_with("MZ");
 }
 
 Status check_working_directory(const std::string& directory) {

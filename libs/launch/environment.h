@@ -1,12 +1,28 @@
 // The variables through which a child gets the layer. Nothing outside the child is changed.
 #pragma once
 
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "base/options.h"
+#include "launch/profile.h"
 
 namespace sightline {
+
+using Variables = std::map<std::string, std::string, std::less<>>;
+
+// From entries of the form NAME=VALUE. Of two with one name the later wins.
+Variables to_variables(const std::vector<std::string>& entries);
+// Empty when unset.
+std::string value_of(const Variables& variables, std::string_view name);
+
+// For LaunchProfile::variables, from text such as `A=1 B="two words"`, on one line or several. It is quoted
+// as in a shell, and nothing is expanded. join_words() gives the text back.
+Result<std::vector<std::string>> parse_variables(std::string_view text);
+
+// The profile's options, changed by those of its variables that stand for one. Checks all its variables.
+Result<Options> effective_options(const LaunchProfile& profile);
 
 // Entries are NAME=VALUE. The user's layers are kept, below ours. The options replace every inherited
 // SIGHTLINE_ setting, so a variable left over in a shell cannot start or redirect a capture.

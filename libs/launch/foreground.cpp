@@ -4,9 +4,12 @@
 
 #include "base/log.h"
 #include "base/os/clock.h"
+#include "base/os/process.h"
 #include "base/os/waiting.h"
+#include "launch/diagnosis.h"
 #include "launch/installation.h"
 #include "launch/launch_watcher.h"
+#include "launch/os/process_facts.h"
 #include "launch/os/supervisor.h"
 
 namespace sightline {
@@ -18,13 +21,16 @@ constexpr int64_t kPollInterval = 100 * os::kMillisecond;
 // For a descendant to load the layer. One that has not by then is taken for a daemon.
 constexpr int64_t kGraceToLoadLayer = 3 * os::kSecond;
 constexpr int64_t kTimeToEndCaptures = 10 * os::kSecond;
+constexpr int64_t kDiagnosisInterval = 500 * os::kMillisecond;
+// A script's children die a moment after it when all are killed together.
+constexpr int64_t kTimeBeforeAnnouncingWait = os::kSecond;
 // A dying process closes its socket a moment before it lets go of its pool.
 constexpr int64_t kTimeToDie = 100 * os::kMillisecond;
 
 class ForegroundRun {
  public:
-  ForegroundRun(const std::string& token, CaptureHandler on_capture_change)
-      : watcher_(token), on_capture_change_(std::move(on_capture_change)) {}
+  ForegroundRun(const Launch& launch, CaptureHandler on_capture_change)
+      : api_(launch.api), watcher_(launch.token), on_capture_change_(std::move(on_capture_change)) {}
 
   Result<ForegroundOutcome> run(const os::Command& command) {
     os::adopt_orphans();
@@ -35,7 +41,7 @@ class ForegroundRun {
     end_captures();
     // This removes the sockets of those that were killed.
     static_cast<void>(find_targets());
-    return ForegroundOutcome{status, watcher_.never_used_vulkan(), watcher_.pids()};
+    return ForegroundOutcome{status, watcher_.never_used_vulkan(), watcher_.pids(), obstacle_};
   }
 
  private:
@@ -43,11 +49,26 @@ class ForegroundRun {
     for (const pb::ipc::CaptureStatus& change : watcher_.poll()) on_capture_change_(change);
   }
 
+  void explain_silence() {
+    using Cause = Diagnosis::Cause;
+    const int64_t now = os::monotonic_ns();
+    if (!watcher_.pids().empty() || !obstacle_.empty() || now < next_diagnosis_) return;
+    next_diagnosis_ = now + kDiagnosisInterval * (now - started_at_ < kTimeToUseVulkan ? 1 : 4);
+    const Diagnosis diagnosis = diagnose_launch(os::live_descendants(os::process_id()), api_);
+    // Other causes are also seen for a moment in a healthy start.
+    const bool is_certain = diagnosis.cause == Cause::kLayerNotLoaded || diagnosis.cause == Cause::k32Bit;
+    if (!is_certain && (now - started_at_ < kTimeToUseVulkan || diagnosis.cause <= explained_)) return;
+    explained_ = diagnosis.cause;
+    if (is_certain) obstacle_ = diagnosis.sentence;
+    log::warning(diagnosis.sentence);
+  }
+
   std::optional<os::Interruption> wait(int64_t timeout_ns) {
     std::vector<int> descriptors = watcher_.descriptors();
     descriptors.push_back(interruptions_.descriptor());
     os::wait_for_input(descriptors, timeout_ns);
     poll_watcher();
+    explain_silence();
     const std::optional<os::Interruption> interruption = interruptions_.take();
     if (interruption) interrupted_ = true;
     return interruption;
@@ -63,20 +84,23 @@ class ForegroundRun {
   }
 
   bool a_descendant_wears_layer() const {
-    const std::vector<uint32_t> descendants = os::live_descendants();
+    const std::vector<uint32_t> descendants = os::live_descendants(os::process_id());
     return std::any_of(descendants.begin(), descendants.end(), [&](uint32_t pid) {
-      return watcher_.pids().contains(pid) || os::has_library_loaded(pid, kLayerLibraryName);
+      if (watcher_.pids().contains(pid)) return true;
+      const auto process = os::read_process_facts(pid);
+      return process && process->has_loaded(kLayerLibraryName);
     });
   }
 
   void wait_for_descendants() {
     int64_t deadline = os::monotonic_ns() + kGraceToLoadLayer;
+    const int64_t announce_at = os::monotonic_ns() + kTimeBeforeAnnouncingWait;
     bool announced = false;
     for (; !interrupted_ && os::reap_orphans(0); wait(kPollInterval)) {
       if (a_descendant_wears_layer()) {
         // A script may start the next program after this one.
         deadline = os::monotonic_ns() + kGraceToLoadLayer;
-        if (!std::exchange(announced, true)) {
+        if (os::monotonic_ns() > announce_at && !std::exchange(announced, true)) {
           log::info("Waiting for the Vulkan programs that are still running; press Ctrl+C to stop.");
         }
       } else if (os::monotonic_ns() > deadline) {
@@ -93,15 +117,20 @@ class ForegroundRun {
   }
 
   os::Interruptions interruptions_;
+  Api api_;
   LaunchWatcher watcher_;
   CaptureHandler on_capture_change_;
   bool interrupted_ = false;
+  int64_t started_at_ = os::monotonic_ns();
+  int64_t next_diagnosis_ = started_at_ + kDiagnosisInterval;
+  Diagnosis::Cause explained_ = Diagnosis::Cause::kEnded;
+  std::string obstacle_;
 };
 
 }  // namespace
 
 Result<ForegroundOutcome> run_in_foreground(const Launch& launch, const CaptureHandler& on_capture_change) {
-  return ForegroundRun(launch.token, on_capture_change).run(launch.command);
+  return ForegroundRun(launch, on_capture_change).run(launch.command);
 }
 
 }  // namespace sightline

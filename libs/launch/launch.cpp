@@ -5,6 +5,7 @@
 #include "base/os/runtime_directory.h"
 #include "base/text.h"
 #include "launch/checks.h"
+#include "launch/diagnosis.h"
 #include "launch/environment.h"
 #include "launch/installation.h"
 
@@ -18,6 +19,20 @@ Status check_destinations(const Options& options) {
   return options.capture_directory.empty() ? Status() : prepare_capture_directory(options.capture_directory);
 }
 
+// As in other tools for Wine, the variable WINE chooses another build.
+Status run_through_wine(os::Command& command) {
+  const std::string chosen = value_of(to_variables(command.environment), "WINE");
+  const auto wine = check_program(chosen.empty() ? "wine" : chosen);
+  if (!wine) {
+    return Error{concat("Cannot run ", command.executable, ": it is a Windows program, and ",
+                        chosen.empty() ? "wine" : chosen,
+                        " cannot be started; install Wine, or set the variable WINE to its path.")};
+  }
+  command.arguments.front() = std::exchange(command.executable, *wine);
+  command.arguments.insert(command.arguments.begin(), *wine);
+  return {};
+}
+
 }  // namespace
 
 Result<Launch> prepare_launch(const LaunchProfile& profile) {
@@ -25,29 +40,30 @@ Result<Launch> prepare_launch(const LaunchProfile& profile) {
   if (!executable) return executable.error();
   if (const Status usable = check_working_directory(profile.working_directory); !usable)
     return usable.error();
-  if (const Status usable = check_destinations(profile.options); !usable) return usable.error();
+  auto options = effective_options(profile);
+  if (!options) return options.error();
+  if (const Status usable = check_destinations(*options); !usable) return usable.error();
   const auto layer_directory = find_layer_directory();
   if (!layer_directory) return layer_directory.error();
 
-  Options options = profile.options;
-  options.launch_token = concat(os::random_id());
-  os::Command command{*executable, profile.arguments,
-                      child_environment(os::environment(), options, *layer_directory),
-                      profile.working_directory};
-  // Programs find their files through argv[0], and a relative one would be wrong in another directory.
+  options->launch_token = concat(os::random_id());
   const bool moves = !profile.working_directory.empty();
+  std::vector<std::string> inherited = os::environment();
+  if (moves) inherited.push_back("PWD=" + os::absolute_path(profile.working_directory));
+  inherited.insert(inherited.end(), profile.variables.begin(), profile.variables.end());
+  os::Command command{*executable, profile.arguments,
+                      child_environment(inherited, *options, *layer_directory), profile.working_directory};
+  // Programs find their files through argv[0], and a relative one would be wrong in another directory.
   command.arguments.insert(command.arguments.begin(), moves ? *executable : profile.program);
-  if (moves) {
-    std::erase_if(command.environment, [](const std::string& entry) { return entry.starts_with("PWD="); });
-    command.environment.push_back("PWD=" + os::absolute_path(profile.working_directory));
+  if (is_windows_program(*executable)) {
+    if (const Status wrapped = run_through_wine(command); !wrapped) return wrapped.error();
   }
-  return Launch{std::move(command), options.launch_token};
+  return Launch{std::move(command), options->launch_token, options->api};
 }
 
 std::string no_vulkan_warning(const LaunchProfile& profile) {
   return concat(os::file_name(profile.program), " never used Vulkan, so there was nothing to capture; ",
-                profile.options.api == Api::kOpenGl ? "check that Mesa's Zink driver is installed."
-                                                    : "if it draws with OpenGL, set the API to opengl.");
+                hint_for_no_vulkan(profile.options.api), ".");
 }
 
 }  // namespace sightline

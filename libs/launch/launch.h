@@ -16,6 +16,7 @@ struct Launch {
   os::Command command;
   // Every process under the launch sends it in its Hello.
   std::string token;
+  Api api = Api::kAuto;
 };
 
 // Runs every check, and creates the options' capture directory if they name one.

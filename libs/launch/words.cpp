@@ -19,7 +19,7 @@ bool needs_no_quotes(char c) {
 
 }  // namespace
 
-Result<std::vector<std::string>> split_words(std::string_view line) {
+Result<std::vector<std::string>> split_words(std::string_view line, std::string_view subject) {
   std::vector<std::string> words;
   bool in_word = false;
   const auto word = [&]() -> std::string& {
@@ -45,7 +45,7 @@ Result<std::vector<std::string>> split_words(std::string_view line) {
     }
   }
   if (quote != '\0') {
-    return Error{concat("The arguments open a ", quote == '"' ? "double" : "single",
+    return Error{concat("The ", subject, " open a ", quote == '"' ? "double" : "single",
                         " quote that never closes; close it, or put a backslash before it.")};
   }
   return words;

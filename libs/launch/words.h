@@ -9,7 +9,8 @@
 
 namespace sightline {
 
-Result<std::vector<std::string>> split_words(std::string_view line);
+// `subject` names the words in an error.
+Result<std::vector<std::string>> split_words(std::string_view line, std::string_view subject = "arguments");
 
 // Both split_words and a shell turn the result back into the same words.
 std::string quote_word(std::string_view word);

@@ -21,6 +21,8 @@ struct ExitStatus {
   int code = 0;
   // 0 unless a signal ended it.
   int signal = 0;
+  // False if the process that would have told us was killed.
+  bool is_known = true;
 
   int as_shell_status() const { return signal != 0 ? 128 + signal : code; }
   // Follows the program's name: "exited with status 3", "was ended by signal 11 (Segmentation fault)".
@@ -32,7 +34,7 @@ class ChildProcess {
   enum class Output : uint8_t {
     // It shares our terminal and process group.
     kInherit,
-    // For read_output(). It gets no input and a session of its own, which terminate() and kill() reach whole.
+    // For read_output(). It gets no input and a session of its own. Signals reach all its descendants.
     kCollect,
   };
 
@@ -47,14 +49,24 @@ class ChildProcess {
   // stalled or died.
   std::string read_output();
 
+  // The program, if it runs, and with kCollect each descendant that does, wherever it has moved.
+  std::vector<uint32_t> family() const;
+  // Whether family() holds any, as of the last poll(). This one is cheap.
+  bool has_family() const { return !exit_status_ || keeper_ != 0; }
+
+  // Also wakes those that are stopped, so that they can end.
   void terminate() const;
   void kill() const;
   void send_signal(int signal) const;
 
  private:
-  ChildProcess(int pid, Handle output) : pid_(pid), output_(std::move(output)) {}
+  ChildProcess() = default;
+  void read_news();
 
-  int pid_;
+  int pid_ = 0;
+  // These three are for kCollect. The keeper's PID is 0 once it has ended.
+  int keeper_ = 0;
+  Handle news_;
   Handle output_;
   int64_t output_read_ = 0;
   std::optional<ExitStatus> exit_status_;

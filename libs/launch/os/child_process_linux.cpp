@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -12,6 +13,8 @@
 
 #include "base/text.h"
 #include "launch/os/child_process.h"
+#include "launch/os/keeper.h"
+#include "launch/os/process_facts.h"
 
 namespace sightline::os {
 namespace {
@@ -26,7 +29,7 @@ std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// On disk if possible, since nobody trims it once we have gone.
+// On disk if possible, in case the keeper is killed and nobody trims it.
 Handle open_output_file() {
   Handle file(open("/var/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
   if (!file) file = Handle(memfd_create("sightline-output", MFD_CLOEXEC));
@@ -37,18 +40,22 @@ Handle open_output_file() {
 Error cannot_run(const Command& command, int code) {
   std::string reason = describe_error(code);
   if (code == ENOEXEC) {
-    reason = to_lower(command.executable).ends_with(".exe")
-                 ? "it is a Windows program; launch wine with it as the first argument"
-                 : "it is no program for this machine; if it is a script, begin it with #!/bin/sh";
+    reason = "it is no program for this machine; if it is a script, begin it with #!/bin/sh";
   } else if (code == ENOENT && exists(command.executable)) {
     reason = "the dynamic loader that it names is missing; run it in the environment that it was built for";
   }
   return {concat("Cannot run ", command.executable, ": ", reason, ".")};
 }
 
+ExitStatus to_exit_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? ExitStatus{0, WTERMSIG(wait_status)}
+                                  : ExitStatus{WEXITSTATUS(wait_status), 0};
+}
+
 }  // namespace
 
 std::string ExitStatus::describe() const {
+  if (!is_known) return "has ended";
   if (signal == 0) return concat("exited with status ", code);
   const char* words = sigdescr_np(signal);
   return concat("was ended by signal ", signal, words != nullptr ? concat(" (", words, ")") : "");
@@ -80,22 +87,63 @@ Result<ChildProcess> ChildProcess::start(const Command& command, Output output) 
   posix_spawnattr_setflags(
       &attributes, output_file ? POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID : POSIX_SPAWN_SETSIGMASK);
 
-  pid_t pid = 0;
-  const int code =
-      posix_spawn(&pid, command.executable.c_str(), &actions, &attributes,
-                  null_terminated(command.arguments).data(), null_terminated(command.environment).data());
+  const std::vector<char*> arguments = null_terminated(command.arguments);
+  const std::vector<char*> environment = null_terminated(command.environment);
+  const auto spawn = [&](int& pid) {
+    return posix_spawn(&pid, command.executable.c_str(), &actions, &attributes, arguments.data(),
+                       environment.data());
+  };
+  ChildProcess child;
+  KeeperReport report;
+  if (output_file) {
+    report = start_keeper(spawn, output_file, child.news_);
+  } else {
+    report.error = spawn(report.program);
+  }
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (code != 0) return cannot_run(command, code);
-  return ChildProcess(pid, std::move(output_file));
+  if (report.error != 0) return cannot_run(command, report.error);
+  child.pid_ = report.program;
+  child.keeper_ = report.keeper;
+  child.output_ = std::move(output_file);
+  return child;
 }
 
 std::optional<ExitStatus> ChildProcess::poll() {
   int status = 0;
-  if (!exit_status_ && waitpid(pid_, &status, WNOHANG) != 0) {
-    exit_status_ = WIFSIGNALED(status) ? ExitStatus{0, WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status), 0};
+  if (news_) {
+    read_news();
+  } else if (!exit_status_ && waitpid(pid_, &status, WNOHANG) != 0) {
+    exit_status_ = to_exit_status(status);
   }
   return exit_status_;
+}
+
+void ChildProcess::read_news() {
+  for (int status = 0; keeper_ != 0;) {
+    const ssize_t count = read(news_.get(), &status, sizeof status);
+    if (count < 0) return;
+    if (count == 0) {
+      keeper_ = 0;
+    } else {
+      exit_status_ = to_exit_status(status);
+    }
+  }
+  if (!exit_status_ && !is_alive(pid())) exit_status_ = ExitStatus{.is_known = false};
+}
+
+std::vector<uint32_t> ChildProcess::family() const {
+  // Once the keeper has ended, its number may be another process's.
+  if (pollfd news{news_.get(), 0, 0}; keeper_ != 0 && ::poll(&news, 1, 0) == 0) {
+    std::vector<uint32_t> members = live_descendants(static_cast<uint32_t>(keeper_));
+    std::stable_partition(members.begin(), members.end(),
+                          [this](uint32_t member) { return member == pid(); });
+    return members;
+  }
+  if (exit_status_ || !is_alive(pid())) return {};
+  std::vector<uint32_t> members = output_ ? live_descendants(pid()) : std::vector<uint32_t>();
+  members.insert(members.begin(), pid());
+  return members;
 }
 
 std::string ChildProcess::read_output() {
@@ -109,12 +157,12 @@ std::string ChildProcess::read_output() {
   const ssize_t count = std::max<ssize_t>(pread(output_.get(), text.data(), text.size(), output_read_), 0);
   text.resize(static_cast<size_t>(count));
   output_read_ += count;
-  fallocate(output_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, output_read_);
   return text;
 }
 
 void ChildProcess::terminate() const {
   send_signal(SIGTERM);
+  send_signal(SIGCONT);
 }
 
 void ChildProcess::kill() const {
@@ -122,13 +170,19 @@ void ChildProcess::kill() const {
 }
 
 void ChildProcess::send_signal(int signal) const {
-  // Once it has been reaped its number may be another process's. If it is not, it still names the group.
-  const bool number_was_reused = exit_status_ && ::kill(pid_, 0) == 0;
-  if (output_ && !number_was_reused) {
-    ::kill(-pid_, signal);
-  } else if (!exit_status_) {
-    ::kill(pid_, signal);
+  const std::vector<uint32_t> members = family();
+  // The group gets it at one stroke, which a process that is forking cannot dodge. While the group has a
+  // member its number cannot be reused.
+  bool group_has_member = false;
+  for (const uint32_t member : members) {
+    const auto number = static_cast<pid_t>(member);
+    if (output_ && getpgid(number) == pid_) {
+      group_has_member = true;
+    } else {
+      ::kill(number, signal);
+    }
   }
+  if (group_has_member) ::kill(-pid_, signal);
 }
 
 }  // namespace sightline::os

@@ -1,9 +1,8 @@
 // For a single-threaded program that runs another in the foreground.
 #pragma once
 
+#include <cstdint>
 #include <optional>
-#include <string_view>
-#include <vector>
 
 #include "base/os/file.h"
 
@@ -33,7 +32,5 @@ void adopt_orphans();
 // Collects the children that have ended, but leaves `except` to its ChildProcess.
 // False once no child is left, and so no descendant.
 bool reap_orphans(uint32_t except);
-std::vector<uint32_t> live_descendants();
-bool has_library_loaded(uint32_t pid, std::string_view library_name);
 
 }  // namespace sightline::os
