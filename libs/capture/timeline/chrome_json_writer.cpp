@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "capture/export/notes.h"
 
 namespace sightline {
 namespace {
@@ -21,6 +22,21 @@ void append_microseconds(std::string& out, int64_t nanoseconds) {
   const auto digit = [&](int64_t place) { return static_cast<char>('0' + size / place % 10); };
   const char fraction[] = {'.', digit(100), digit(10), digit(1)};
   out.append(fraction, sizeof fraction);
+}
+
+// Viewers read ids as hexadecimal numbers.
+void append_hexadecimal_id(std::string& out, uint64_t id) {
+  char digits[16];
+  out += "\"0x";
+  out.append(digits, std::to_chars(digits, digits + sizeof digits, id, 16).ptr);
+  out += '"';
+}
+
+// With a point, so that a whole number does not come back as an integer.
+std::string json_real(double number) {
+  if (!std::isfinite(number)) return "null";
+  const std::string text = shortest_decimal(number);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 bool needs_care(char letter) {
@@ -82,10 +98,34 @@ bool ChromeJsonWriter::Lane::try_add(Interval time) {
 ChromeJsonWriter::ChromeJsonWriter(bool continuing)
     : out_(continuing ? "" : R"({"displayTimeUnit":"ns","traceEvents":[)"),
       has_events_(continuing),
-      next_made_up_id_(continuing ? kFirstContinuingId : kFirstMadeUpId) {}
+      next_made_up_id_(continuing ? kFirstContinuingId : kFirstMadeUpId),
+      next_arrow_id_(uint64_t{next_made_up_id_} << 32) {}
+
+void ChromeJsonWriter::set_origin(int64_t origin) {
+  origin_ = origin;
+  const Argument argument{"ns", origin};
+  write_metadata(note::kOrigin, 0, 0, {&argument, 1});
+}
 
 void ChromeJsonWriter::begin_event() {
   out_ += std::exchange(has_events_, true) ? ",\n" : "\n";
+}
+
+void ChromeJsonWriter::begin_timed_event(char phase, const SliceName& name, uint32_t pid, uint32_t tid,
+                                         int64_t time) {
+  begin_event();
+  out_ += R"({"ph":")";
+  out_ += phase;
+  out_ += R"(","name":)";
+  append_json_string(out_, name.text);
+  out_ += R"(,"cat":)";
+  append_json_string(out_, name.category);
+  out_ += R"(,"pid":)";
+  append(out_, pid);
+  out_ += R"(,"tid":)";
+  append(out_, tid);
+  out_ += R"(,"ts":)";
+  append_microseconds(out_, time - origin_);
 }
 
 void ChromeJsonWriter::write_arguments(std::span<const Argument> arguments) {
@@ -97,7 +137,7 @@ void ChromeJsonWriter::write_arguments(std::span<const Argument> arguments) {
     if (const auto* integer = std::get_if<int64_t>(&argument.value)) {
       append(out_, *integer);
     } else if (const auto* real = std::get_if<double>(&argument.value)) {
-      out_ += std::isfinite(*real) ? shortest_decimal(*real) : "null";
+      out_ += json_real(*real);
     } else if (const auto* flag = std::get_if<bool>(&argument.value)) {
       out_ += *flag ? "true" : "false";
     } else {
@@ -118,91 +158,143 @@ void ChromeJsonWriter::write_metadata(std::string_view name, uint32_t pid, uint3
 
 ProcessId ChromeJsonWriter::add_process(uint32_t pid, std::string_view name) {
   // An exec or a container gives two processes one pid.
-  if (std::find(pids_.begin(), pids_.end(), pid) != pids_.end()) pid = next_made_up_id_++;
+  while (!used_pids_.insert(pid).second) pid = next_made_up_id_++;
   pids_.push_back(pid);
   const Argument argument{"name", name};
   write_metadata("process_name", pid, 0, {&argument, 1});
   return static_cast<ProcessId>(pids_.size() - 1);
 }
 
+void ChromeJsonWriter::place_process(ProcessId process, bool is_system, int64_t order) {
+  const Argument marker{"system", true};
+  if (is_system) write_metadata(note::kProcess, pids_[process], 0, {&marker, 1});
+  const Argument index{"sort_index", std::clamp<int64_t>(order, INT32_MIN, INT32_MAX)};
+  if (order != 0) write_metadata("process_sort_index", pids_[process], 0, {&index, 1});
+}
+
 void ChromeJsonWriter::add_fact(ProcessId process, std::string_view key, std::string_view value) {
   const Argument argument{key, value};
-  write_metadata("sightline_fact", pids_[process], 0, {&argument, 1});
+  write_metadata(note::kFact, pids_[process], 0, {&argument, 1});
 }
 
 void ChromeJsonWriter::add_warning(std::string_view text) {
   const Argument argument{"text", text};
-  write_metadata("sightline_warning", pids_.empty() ? 0 : pids_.front(), 0, {&argument, 1});
+  write_metadata(note::kWarning, pids_.empty() ? 0 : pids_.front(), 0, {&argument, 1});
 }
 
 void ChromeJsonWriter::add_lost_events(uint64_t count) {
   const Argument argument{"count", static_cast<int64_t>(count)};
-  write_metadata("sightline_lost_events", pids_.empty() ? 0 : pids_.front(), 0, {&argument, 1});
+  write_metadata(note::kLostEvents, pids_.empty() ? 0 : pids_.front(), 0, {&argument, 1});
 }
 
 TrackId ChromeJsonWriter::add_track(const TrackInfo& info) {
-  tracks_.push_back({info, {}});
+  tracks_.push_back({info, {}, {}});
   return static_cast<TrackId>(tracks_.size() - 1);
 }
 
 void ChromeJsonWriter::rename_track(TrackId track, const TrackInfo& info) {
   tracks_[track].info = info;
-  for (size_t lane = 0; lane < tracks_[track].lanes.size(); ++lane) name_lane(tracks_[track], lane);
+  for (size_t lane = 0; lane < tracks_[track].lanes.size(); ++lane) name_lane(track, lane);
 }
 
-void ChromeJsonWriter::name_lane(const Track& track, size_t lane) {
-  const TrackInfo& info = track.info;
+void ChromeJsonWriter::name_lane(TrackId track, size_t lane) {
+  const TrackInfo& info = tracks_[track].info;
   std::string name = info.kind == TrackKind::kThread ? info.name : concat(info.group, ": ", info.name);
   if (lane != 0) name += concat(" (lane ", lane + 1, ")");
   const Argument title{"name", name};
   const auto rank = static_cast<int64_t>(std::min<uint64_t>(info.group_rank, 1'000'000));
   const Argument order{"sort_index", rank * 16 + static_cast<int64_t>(info.kind)};
-  write_metadata("thread_name", pids_[info.process], track.lanes[lane].tid, {&title, 1});
-  write_metadata("thread_sort_index", pids_[info.process], track.lanes[lane].tid, {&order, 1});
+  const uint32_t tid = tracks_[track].lanes[lane].tid;
+  write_metadata("thread_name", pids_[info.process], tid, {&title, 1});
+  write_metadata("thread_sort_index", pids_[info.process], tid, {&order, 1});
+  write_metadata(note::kTrack, pids_[info.process], tid, note::track_arguments(track, info));
 }
 
-ChromeJsonWriter::Lane& ChromeJsonWriter::lane_of(Track& track, size_t lane) {
-  while (track.lanes.size() <= lane) {
-    const bool real = track.lanes.empty() && track.info.kind == TrackKind::kThread;
-    track.lanes.push_back({real ? track.info.thread : next_made_up_id_++, {}, {}});
-    name_lane(track, track.lanes.size() - 1);
+ChromeJsonWriter::Lane& ChromeJsonWriter::lane_of(TrackId track, size_t lane) {
+  const TrackInfo& info = tracks_[track].info;
+  std::vector<Lane>& lanes = tracks_[track].lanes;
+  while (lanes.size() <= lane) {
+    uint32_t tid = lanes.empty() && info.kind == TrackKind::kThread ? info.thread : next_made_up_id_++;
+    while (!used_tids_.emplace(info.process, tid).second) tid = next_made_up_id_++;
+    lanes.push_back({tid, {}, {}});
+    name_lane(track, lanes.size() - 1);
   }
-  return track.lanes[lane];
+  return lanes[lane];
 }
 
 void ChromeJsonWriter::add_slice(TrackId track, const SliceName& name, const SliceData& slice) {
   size_t lane = 0;
   // A slice without length overlaps nothing.
-  while (slice.time.duration() != 0 && !lane_of(tracks_[track], lane).try_add(slice.time)) ++lane;
+  while (slice.time.duration() != 0 && !lane_of(track, lane).try_add(slice.time)) ++lane;
   add_slice_to_lane(track, lane, name, slice);
 }
 
 void ChromeJsonWriter::add_slice_to_lane(TrackId track, size_t lane, const SliceName& name,
                                          const SliceData& slice) {
-  const uint32_t tid = lane_of(tracks_[track], lane).tid;
   const uint32_t pid = pids_[tracks_[track].info.process];
-  begin_event();
-  out_ += R"({"ph":"X","name":)";
-  append_json_string(out_, name.text);
-  out_ += R"(,"cat":)";
-  append_json_string(out_, name.category);
-  out_ += R"(,"pid":)";
-  append(out_, pid);
-  out_ += R"(,"tid":)";
-  append(out_, tid);
-  out_ += R"(,"ts":)";
-  append_microseconds(out_, slice.time.start - origin_);
-  out_ += R"(,"dur":)";
-  append_microseconds(out_, slice.time.duration());
+  begin_timed_event(name.instant ? 'i' : 'X', name, pid, lane_of(track, lane).tid, slice.time.start);
+  if (name.instant) {
+    out_ += R"(,"s":"t")";
+  } else {
+    out_ += R"(,"dur":)";
+    append_microseconds(out_, slice.time.duration());
+  }
   if (slice.flow_out != 0 || slice.flow_in != 0) {
-    // Viewers read the id as a hexadecimal number, and share ids between processes.
-    char digits[16];
-    const uint64_t id = uint64_t{pid} << 38 ^ (slice.flow_out != 0 ? slice.flow_out : slice.flow_in);
-    out_ += R"(,"bind_id":"0x)";
-    out_.append(digits, std::to_chars(digits, digits + sizeof digits, id, 16).ptr);
-    out_ += slice.flow_out != 0 ? R"(","flow_out":true)" : R"(","flow_in":true)";
+    // Viewers share ids between processes.
+    out_ += R"(,"bind_id":)";
+    append_hexadecimal_id(out_, uint64_t{pid} << 38 ^ (slice.flow_out != 0 ? slice.flow_out : slice.flow_in));
+    out_ += slice.flow_out != 0 ? R"(,"flow_out":true)" : R"(,"flow_in":true)";
   }
   write_arguments(slice.arguments);
+  out_ += '}';
+}
+
+size_t ChromeJsonWriter::lane_holding(const ArrowEnd& end) const {
+  const std::vector<Lane>& lanes = tracks_[end.track].lanes;
+  for (size_t lane = 1; lane < lanes.size(); ++lane) {
+    const std::deque<Interval>& recent = lanes[lane].outermost;
+    if (std::find(recent.rbegin(), recent.rend(), end.slice) != recent.rend()) return lane;
+  }
+  return 0;
+}
+
+void ChromeJsonWriter::write_arrow_end(std::string_view category, uint64_t id, ArrowSide side, size_t lane,
+                                       const ArrowEnd& end) {
+  // At a slice's very end, viewers would take the next one.
+  const int64_t time = std::max(end.slice.start, std::min(end.time, end.slice.end - 1));
+  begin_timed_event(side == ArrowSide::kTail ? 's' : 'f', {"arrow", category},
+                    pids_[tracks_[end.track].info.process], lane_of(end.track, lane).tid, time);
+  out_ += R"(,"id":)";
+  append_hexadecimal_id(out_, id);
+  out_ += side == ArrowSide::kTail ? "}" : R"(,"bp":"e"})";
+}
+
+void ChromeJsonWriter::add_arrow(const ArrowEnd& from, const ArrowEnd& to) {
+  const uint64_t id = next_arrow_id_++;
+  write_arrow_end("arrow", id, ArrowSide::kTail, lane_holding(from), from);
+  write_arrow_end("arrow", id, ArrowSide::kHead, lane_holding(to), to);
+}
+
+void ChromeJsonWriter::attach_arrow(uint64_t id, ArrowSide side, size_t lane, const ArrowEnd& end) {
+  write_arrow_end(note::kAttachedArrow, id, side, lane, end);
+}
+
+void ChromeJsonWriter::name_counter(TrackId track) {
+  TrackInfo info = tracks_[track].info;
+  info.name = to_valid_utf8(info.name);
+  while (info.name.empty() || !used_counter_names_.emplace(info.process, info.name).second) {
+    info.name += concat(" #", track);
+  }
+  tracks_[track].counter_name = info.name;
+  write_metadata(note::kCounter, pids_[info.process], 0, note::track_arguments(track, info));
+}
+
+void ChromeJsonWriter::add_sample(TrackId track, int64_t time, double value) {
+  const Track& counter = tracks_[track];
+  if (counter.counter_name.empty()) name_counter(track);
+  begin_timed_event('C', {counter.counter_name, "counter"}, pids_[counter.info.process], 0, time);
+  const Argument argument{"value", value};
+  write_arguments({&argument, 1});
   out_ += '}';
 }
 

@@ -1,0 +1,38 @@
+// What Sightline adds to an exported trace so that it opens again as it was. Other viewers pass over it.
+// A note is a name with arguments; docs/exports.md lists them.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "capture/timeline/timeline_sink.h"
+
+namespace sightline::note {
+
+constexpr std::string_view kOrigin = "sightline_origin";
+constexpr std::string_view kProcess = "sightline_process";
+constexpr std::string_view kFact = "sightline_fact";
+constexpr std::string_view kWarning = "sightline_warning";
+constexpr std::string_view kLostEvents = "sightline_lost_events";
+constexpr std::string_view kTrack = "sightline_track";
+constexpr std::string_view kCounter = "sightline_counter";
+
+// The category of Chrome JSON flow events that belong to the slice written just before them.
+constexpr std::string_view kAttachedArrow = "sightline_arrow";
+
+// All but the process. They point into `info`.
+std::vector<Argument> track_arguments(TrackId track, const TrackInfo& info);
+TrackInfo track_from_arguments(std::span<const Argument> arguments);
+
+// T is one of ArgumentValue's types. A value of another type counts as missing.
+template <class T>
+T value_of(std::span<const Argument> arguments, std::string_view key) {
+  for (const Argument& argument : arguments) {
+    if (argument.key == key && std::holds_alternative<T>(argument.value)) return std::get<T>(argument.value);
+  }
+  return T();
+}
+
+}  // namespace sightline::note
