@@ -22,6 +22,8 @@ void reallocate(Inflated& out, size_t capacity) {
   if (grown == nullptr) throw std::bad_alloc();
 }
 
+}  // namespace
+
 Status check_unpacked_size(uint64_t unpacked, uint64_t packed) {
   using namespace import_limits;
   if (unpacked > kUnpackedBytes) {
@@ -35,13 +37,11 @@ Status check_unpacked_size(uint64_t unpacked, uint64_t packed) {
   return {};
 }
 
-}  // namespace
-
 bool starts_like_gzip(std::string_view bytes) {
   return bytes.starts_with("\x1F\x8B");
 }
 
-Result<Inflated> inflate_all(std::string_view packed, Progress& progress, double share) {
+Result<Inflated> inflate_all(std::string_view packed, Progress& progress, bool is_whole_file) {
   z_stream stream{};
   if (inflateInit2(&stream, kGzipOrZlibWindow) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, inflateEnd);
@@ -49,7 +49,7 @@ Result<Inflated> inflate_all(std::string_view packed, Progress& progress, double
   size_t capacity = 0;
   size_t read = 0;
   for (;;) {
-    if (progress.cancelled) return Error{"loading was cancelled"};
+    if (progress.cancelled) return Error{"cancelled"};
     if (out.size == capacity) {
       capacity += std::max(capacity / 2, std::min(packed.size() * 4 + 64, kInflateStep));
       reallocate(out, capacity);
@@ -66,8 +66,7 @@ Result<Inflated> inflate_all(std::string_view packed, Progress& progress, double
     if (Status allowed = check_unpacked_size(out.size, read); !allowed) return allowed.error();
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
     if (status == Z_OK) {
-      if (share > 0)
-        progress.fraction = share * static_cast<double>(read) / static_cast<double>(packed.size());
+      if (is_whole_file) progress.report(read, packed.size());
       continue;
     }
     const std::string_view rest = packed.substr(read);

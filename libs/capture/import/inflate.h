@@ -27,9 +27,11 @@ struct Inflated {
 
 bool starts_like_gzip(std::string_view bytes);
 
+// Fails if `packed` bytes should not have grown to `unpacked`.
+Status check_unpacked_size(uint64_t unpacked, uint64_t packed);
+
 // Unpacks gzip or zlib data, of one member or several. It fails past the limits of import_limits.h and when
-// cancelled; the message completes "Cannot open FILE: ...". The fraction of `progress` rises to `share`, or
-// is left alone if that is 0.
-Result<Inflated> inflate_all(std::string_view packed, Progress& progress, double share = 0);
+// cancelled; the message completes "Cannot open FILE: ...". Only the whole file moves `progress` on.
+Result<Inflated> inflate_all(std::string_view packed, Progress& progress, bool is_whole_file = false);
 
 }  // namespace sightline

@@ -1,0 +1,83 @@
+#include "capture/import/chrome/chrome_json.h"
+
+#include <future>
+
+#include "base/text.h"
+#include "capture/import/chrome/event_importer.h"
+#include "capture/import/chrome/event_reader.h"
+
+namespace sightline {
+namespace {
+
+using JsonFindings = chrome::EventReader::Findings;
+
+Status check_it_is_a_trace(const JsonFindings& found, const chrome::EventImporter& importer) {
+  if (importer.events_with_phase() != 0) return {};
+  if (found.first_damage) {
+    return Error{concat("it is not valid JSON at byte ", *found.first_damage,
+                        " and holds no whole trace event; export the trace again")};
+  }
+  if (!found.has_event_list && found.is_cut) {
+    return Error{"its JSON is cut short before any \"traceEvents\"; export the trace again"};
+  }
+  if (!found.has_event_list || importer.objects_without_phase() + found.other_values != 0) {
+    return Error{
+        "it is JSON, but not a Sightline capture or a Chrome trace, whose \"traceEvents\" each have a "
+        "\"ph\""};
+  }
+  return {};
+}
+
+void report_findings(const JsonFindings& found, StoreBuilder& builder) {
+  if (found.is_cut) {
+    builder.add_warning(concat("The JSON is cut short or was never closed; every whole event, up to byte ",
+                               found.whole_until, ", is kept."));
+  }
+  if (found.first_damage)
+    builder.add_warning(concat("The JSON is damaged, first at byte ", *found.first_damage, "."));
+  if (found.events_with_bad_text != 0) {
+    builder.add_warning(
+        concat("Events with text that is not UTF-8, shown as \uFFFD: ", found.events_with_bad_text, "."));
+  }
+  builder.add_skipped("damaged events", found.damaged_events);
+  builder.add_skipped("list entries that are not objects", found.other_values);
+  builder.add_skipped("stack samples", found.samples);
+  builder.add_skipped("lines of kernel trace in \"systemTraceEvents\"", found.system_trace_lines);
+  builder.add_skipped("bytes at the end that are not JSON", found.unread_bytes);
+}
+
+}  // namespace
+
+bool starts_like_json(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos || (text[first] != '[' && text[first] != '{')) return false;
+  // A log's title can be "[Benchmark]".
+  const size_t second = chrome::skip_blanks(text, first + 1);
+  return second == text.size() || std::string_view("[]{}\",").find(text[second]) != std::string_view::npos;
+}
+
+Status read_chrome_json(std::string_view text, StoreBuilder& builder, Progress& progress) {
+  builder.set_format("Chrome JSON");
+  chrome::EventReader reader(text);
+  chrome::EventImporter importer(builder);
+  chrome::EventBatch current;
+  chrome::EventBatch next;
+  if (Status read = reader.read(current); !read) return read;
+  while (!reader.at_end()) {
+    if (!progress.report(reader.position(), text.size())) return Error{"cancelled"};
+    // One core parses while the other fills the store.
+    std::future<Status> parsed = std::async([&] { return reader.read(next); });
+    importer.add(current);
+    if (Status read = parsed.get(); !read) return read;
+    if (Status within_limits = builder.status(); !within_limits) return within_limits;
+    std::swap(current, next);
+  }
+  importer.add(current);
+  if (Status is_trace = check_it_is_a_trace(reader.findings(), importer); !is_trace) return is_trace;
+  report_findings(reader.findings(), builder);
+  importer.finish(progress);
+  if (!progress.report(1, 1)) return Error{"cancelled"};
+  return {};
+}
+
+}  // namespace sightline
