@@ -179,7 +179,7 @@ Status read_frame_log(std::string_view text, StoreBuilder& builder, Progress& pr
   place_frames(log->layout, rows.series(), builder);
   const auto processes = add_series(log->layout, rows.series(), builder, progress);
   if (!processes) return Error{"cancelled"};
-  add_log_facts(*log, processes->front(), builder);
+  frame_log::add_log_facts(*log, processes->front(), builder);
   return {};
 }
 
