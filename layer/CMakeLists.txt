@@ -8,12 +8,14 @@ add_custom_command(
 
 add_library(VkLayer_sightline MODULE
   ${generated}/device_table.h ${generated}/device_hooks.cpp
-  cpu_clock.cpp device.cpp device_capabilities.cpp entry.cpp instance.cpp object_facts.cpp recorder.cpp settings.cpp
+  cpu_clock.cpp device.cpp device_capabilities.cpp entry.cpp flight_log.cpp instance.cpp object_facts.cpp
+  recorder.cpp settings.cpp
   gpu/batch_wrapper.cpp gpu/command_buffer.cpp gpu/command_pools.cpp gpu/device_events.cpp gpu/device_timeline.cpp
-  gpu/gpu_clock.cpp gpu/playback.cpp gpu/query_slots.cpp gpu/recording.cpp gpu/result_memory.cpp
-  hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp 
-   service/capture_session.cpp service/control_server.cpp service/frame_gate.cpp
-   service/live_metrics.cpp service/runtime.cpp service/service.cpp)
+  gpu/gpu_clock.cpp gpu/playback.cpp gpu/query_slots.cpp gpu/recording.cpp gpu/result_memory.cpp gpu/sync_links.cpp
+  hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp hooks/sync_handlers.cpp
+  service/capture_desk.cpp service/capture_session.cpp service/control_server.cpp service/flight_recorder.cpp
+  service/frame_gate.cpp service/live_metrics.cpp service/runtime.cpp service/service.cpp service/status_line.cpp
+  service/stream_start.cpp service/trigger_watch.cpp)
 set_source_files_properties(${generated}/device_hooks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(VkLayer_sightline PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(VkLayer_sightline SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${XCB_INCLUDE_DIR})

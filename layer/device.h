@@ -7,6 +7,8 @@
 #include "layer/gpu/command_pools.h"
 #include "layer/gpu/device_timeline.h"
 #include "layer/gpu/query_slots.h"
+#include "layer/gpu/sync_links.h"
+#include "layer/heap_use.h"
 #include "layer/hot_state.h"
 #include "layer/object_facts.h"
 
@@ -29,6 +31,8 @@ struct Device {
   DeviceTable next{};
   DeviceCapabilities capabilities;
   ObjectFacts objects;
+  HeapUse heaps;
+  SyncLinks links;
   QuerySlots slots{*this};
   CommandPools command_pools{*this};
   std::unique_ptr<DeviceTimeline> timeline;

@@ -21,12 +21,21 @@ struct alignas(64) HotState {
   // A capture at draw detail runs or is about to.
   std::atomic<bool> draws_wanted{false};
   std::atomic<bool> metrics_wanted{false};
+  // Like `recording`, unless the launch asks for few calls.
+  std::atomic<bool> timing_calls{false};
+  // The capture begins with what the flight recorder held.
+  std::atomic<bool> continues_flight{false};
   bool launched_at_draw_detail = false;
+  bool times_few_calls = false;
   bool times_all_calls = false;
   bool uses_cycle_counter = false;
 };
 
 inline constinit HotState g_hot;
+
+inline bool is_timing_calls() {
+  return g_hot.timing_calls.load(std::memory_order_relaxed);
+}
 
 inline bool is_recording() {
   return g_hot.recording.load(std::memory_order_relaxed) != 0;

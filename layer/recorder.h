@@ -82,9 +82,9 @@ class CallTimer {
   // Timed only when the launch asks for all calls.
   enum Optional : bool { kOptional };
 
-  explicit CallTimer(Function function) : function_(function), start_(is_recording() ? now_ticks() : 0) {}
+  explicit CallTimer(Function function) : function_(function), start_(is_timing_calls() ? now_ticks() : 0) {}
   CallTimer(Function function, Optional /*unused*/)
-      : function_(function), start_(g_hot.times_all_calls && is_recording() ? now_ticks() : 0) {}
+      : function_(function), start_(g_hot.times_all_calls && is_timing_calls() ? now_ticks() : 0) {}
 
   void stop() const {
     if (start_ != 0) record_call(function_, start_, now_ticks());

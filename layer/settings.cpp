@@ -114,10 +114,21 @@ Settings read_settings(const char* application_name) {
     options.detail = options.detail.value_or(Detail::kDraw);
     options.frames = options.frames.value_or(1);
   }
+  if (!options.output.empty()) options.tracing = Tracing::kOn;
+  if (!takes_triggers(options) && !std::exchange(options.triggers, {}).empty()) {
+    log::warning(
+        "SIGHTLINE_TRIGGER is ignored, because tracing is off or the program is recorded into one file.");
+  }
   // The program may change its directory later.
   if (!options.output.empty()) options.output = os::absolute_path(options.output);
   options.capture_directory = os::absolute_path(options.capture_directory);
   return settings;
+}
+
+MemoryShares memory_shares(const Options& options) {
+  const size_t eighth = (options.memory_mib << 20) / 8;
+  const size_t flight = keeps_flight_recorder(options) ? 2 * eighth : 0;
+  return {4 * eighth - flight, flight, 3 * eighth};
 }
 
 std::string capture_path_prefix(const Settings& settings) {

@@ -20,6 +20,7 @@ WORK_KINDS = [
     ("kCopy", r"vkCmd(Copy(?!QueryPool)|Blit|Resolve|UpdateBuffer|FillBuffer|Clear|DecompressMemory)"),
 ]
 WAITS = r"vk(WaitFor|WaitSemaphores|QueueWaitIdle|DeviceWaitIdle|AcquireNextImage|LatencySleep)"
+COMPILES = r"vkCreate(GraphicsPipelines|ComputePipelines|RayTracingPipelines|ShadersEXT)"
 TIMED_BY_DEFAULT = (
     r"vk(Create|Destroy|Allocate|Free|Map|Unmap|Flush|Invalidate|Update|Bind|Copy|Transition|Build|Merge|Signal"
     r"|Queue(Submit|Present|BindSparse)|Reset(Command|Descriptor)|(Begin|End)CommandBuffer"
@@ -107,9 +108,9 @@ def read_device_chain_structs(registry: ElementTree.Element, header: str) -> lis
 class Hook:
     def __init__(self, command: Command, handlers: set[str]) -> None:
         self.command = command
-        self.before, self.after, self.around = (
+        self.before, self.after, self.around, self.awaited = (
             name if name in handlers else None
-            for name in (f"{stage}_{command.canonical}" for stage in ("before", "after", "around"))
+            for name in (f"{stage}_{command.canonical}" for stage in ("before", "after", "around", "awaited"))
         )
         self.is_wait = bool(re.match(WAITS, command.name))
         self.timed = bool(self.is_wait or command.work_kind or re.match(TIMED_BY_DEFAULT, command.name))
@@ -122,6 +123,17 @@ class Hook:
     def handler_call(self, handler: str, *leading: str) -> str:
         passed = self.command.parameters[0 if self.first.type == "VkQueue" else 1 :]
         return f"{handler}({', '.join([*leading, *(parameter.name for parameter in passed)])})"
+
+    def timer(self, function: str) -> tuple[str, str]:
+        if self.is_wait:
+            awaited = "0"
+            if self.awaited:
+                call = self.handler_call(self.awaited, "state")
+                awaited = f"result == VK_SUCCESS && !state.is_inherited() ? {call} : 0"
+            return f"const WaitTimer timer({function});", f"timer.stop(state, result, {awaited});"
+        if re.match(COMPILES, self.command.name):
+            return f"const CompileTimer timer({function});", "timer.stop(state, result, createInfoCount);"
+        return f"const CallTimer timer({function}{'' if self.timed else ', CallTimer::kOptional'});", "timer.stop();"
 
     def body(self) -> list[str]:
         command, function = self.command, f"Function::{self.command.name}"
@@ -143,12 +155,9 @@ class Hook:
             lines.append(f"const bool listed = state && state->begin_work(WorkKind::{command.work_kind});")
         elif command.is_action and not self.has_handler:
             lines.append("if (state) state->note_action();")
-        if self.is_wait:
-            lines.append(f"const WaitTimer timer({function});")
-        else:
-            lines.append(f"const CallTimer timer({function}{'' if self.timed else ', CallTimer::kOptional'});")
-        lines.append(f"{'const auto result = ' if returns else ''}next.{command.name}({self.names});")
-        lines.append("timer.stop(state, result);" if self.is_wait else "timer.stop();")
+        start_timer, stop_timer = self.timer(function)
+        lines += [start_timer, f"{'const auto result = ' if returns else ''}next.{command.name}({self.names});"]
+        lines.append(stop_timer)
         if command.work_kind:
             values = ", ".join(f"uint32_t({parameter.name})" for parameter in command.recorded_arguments)
             lines.append(f"if (listed) state->end_work({function}, {{{values}}});")
@@ -178,7 +187,7 @@ class Hook:
 [[gnu::flatten]] {signature} {{
   CommandBuffer* const state = find_command_buffer({self.first.name});
   if (!state || !state->only_count_draw()) return general_{name}({self.names});
-  if (is_recording()) return traced_{name}({self.names}, *state);
+  if (is_timing_calls()) return traced_{name}({self.names}, *state);
   return state->next().{name}({self.names});
 }}"""
 
@@ -217,7 +226,7 @@ def hooks_source(hooks: list[Hook], structs: list[tuple[str, str]]) -> list[str]
     return [
         '#include "layer/hooks/handlers.h"',
         '#include "layer/hooks/hook_table.h"',
-        '#include "layer/hooks/wait_timer.h"',
+        '#include "layer/hooks/key_timers.h"',
         "namespace sightline::layer {",
         "namespace {",
         *(hook.definition() for hook in hooks),
@@ -244,7 +253,7 @@ def main() -> None:
     registry = ElementTree.parse(arguments.registry).getroot()
     header = arguments.core_header.read_text(encoding="utf-8")
     handlers_text = arguments.handlers_header.read_text(encoding="utf-8")
-    handlers = set(re.findall(r"\b((?:before|after|around)_vk\w+)\(", handlers_text))
+    handlers = set(re.findall(r"\b((?:before|after|around|awaited)_vk\w+)\(", handlers_text))
     commands = read_commands(registry, header)
     if unused := {name for name in handlers if name.split("_")[1] not in {c.canonical for c in commands}}:
         raise SystemExit(f"handlers of unknown commands: {', '.join(sorted(unused))}")

@@ -1,26 +1,12 @@
-// Where one device's marks and zones go: into the capture's pool, and to the live metrics. Callers serialize
-// access.
+// Where one device's marks and zones go: into the capture's pool, the flight recorder and the live metrics.
+// Callers serialize access.
 #pragma once
 
-#include <vector>
-
-#include "base/string_map.h"
 #include "capture/pool/pool.h"
+#include "layer/gpu/live_events.h"
 #include "layer/gpu/playback.h"
 
 namespace sightline::layer {
-
-struct LiveEvents {
-  struct PassTotal {
-    uint32_t count = 0;
-    uint64_t gpu_ticks = 0;
-  };
-
-  std::vector<Mark> marks;
-  StringMap<PassTotal> passes;
-  // Marks were dropped after these, because nobody took them in time.
-  bool overflowed = false;
-};
 
 class DeviceEvents final : public ZoneReceiver {
  public:
@@ -32,6 +18,10 @@ class DeviceEvents final : public ZoneReceiver {
   bool select_capture(uint32_t capture);
   void add_zone(const Zone& zone, std::string_view name) override;
 
+  // Tells the flight recorder what a batch holds, in case it never finishes.
+  void add_submitted(uint32_t device, uint32_t queue, const Batch& batch);
+  void add_compile(const Compile& compile);
+
   LiveEvents take_live_events() { return std::exchange(live_, {}); }
 
  private:
@@ -41,6 +31,8 @@ class DeviceEvents final : public ZoneReceiver {
   uint32_t pool_generation_ = 0;
   // Null unless the selected capture takes events.
   const Pool* pool_ = nullptr;
+  uint32_t capture_ = 0;
+  std::string contents_;
   // Zones cannot be placed in time without their batch's mark.
   bool batch_mark_lost_ = false;
   LiveEvents live_;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "layer/device.h"
 #include "layer/failure.h"
+#include "layer/flight_log.h"
 #include "layer/recorder.h"
 #include "layer/service/runtime.h"
 
@@ -14,6 +15,11 @@ constinit std::atomic<uint64_t> g_last_submission{0};
 
 bool is_shared(const Execution& execution) {
   return execution.recording->shares_slots_between_runs();
+}
+
+void record_objects(const meta::Metadata& objects) {
+  record_metadata(objects);
+  if (FlightLog* log = flight_log()) log->describe(objects);
 }
 
 bool is_quick_to_play(const Batch& batch) {
@@ -50,7 +56,7 @@ void DeviceTimeline::add_queue(VkQueue handle, uint32_t family, uint32_t index) 
   const QueueFamily traits = device_.capabilities.families.at(family);
   const meta::Queue description{++g_last_queue_id, device_.id, family, index, traits.flags};
   queues_.emplace_back(*this, handle, description, traits.timing);
-  record_metadata({.queues = {description}});
+  record_objects({.queues = {description}});
 }
 
 void DeviceTimeline::name_queue(VkQueue handle, std::string_view name) {
@@ -58,7 +64,7 @@ void DeviceTimeline::name_queue(VkQueue handle, std::string_view name) {
   Queue* queue = find_queue(handle);
   if (queue == nullptr || queue->description.name == name) return;
   queue->description.name = name;
-  record_metadata({.queues = {queue->description}});
+  record_objects({.queues = {queue->description}});
 }
 
 void DeviceTimeline::change_queue_label(VkQueue handle, QueueLabelChange change) {
@@ -131,7 +137,7 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
       if (batch.coarse && request.insertions.size() > 2 && is_shared(execution)) execution.timed = false;
     }
     mark_conflicts(*queue, batch);
-    if (g_hot.collecting != 0)
+    if (g_hot.collecting != 0 || flight_log() != nullptr)
       batch.name = device_.objects.name(VK_OBJECT_TYPE_COMMAND_BUFFER, id_of(request.buffers[0]));
   }
 
@@ -153,6 +159,7 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
     batch.submission = ticket.submission;
     batch.submit_ticks = ticket.ticks;
     batch.capture = ticket.capture;
+    events_.add_submitted(device_.id, queue->description.id, batch);
     queue->in_flight.push_back(std::move(batch));
   }
   return ticket;
@@ -184,12 +191,35 @@ DeviceTimeline::Ticket DeviceTimeline::begin_present(std::span<const VkSwapchain
   return ticket;
 }
 
+void DeviceTimeline::add_dependencies(std::span<const Dependency> dependencies, const Ticket& ticket) {
+  const std::lock_guard lock(mutex_);
+  for (const auto [waiter, signaller] : dependencies) {
+    events_.add_mark({.kind = MarkKind::kDependency,
+                      .device = device_.id,
+                      .number = signaller,
+                      .submission = waiter,
+                      .ticks = ticket.ticks},
+                     ticket.capture);
+  }
+}
+
+void DeviceTimeline::add_compile(const Compile& compile) {
+  const std::lock_guard lock(mutex_);
+  events_.add_compile(compile);
+}
+
 void DeviceTimeline::check_result(VkResult result) noexcept {
   if (result != VK_ERROR_DEVICE_LOST || lost_.exchange(true)) return;
   guarded([&] {
-    warn(concat("The device ", description_.name,
-                " was lost; work that it had not finished has no GPU times."));
+    const std::string message = concat("The device ", description_.name,
+                                       " was lost; work that it had not finished has no GPU times.");
+    warn(message);
     collect();
+    if (FlightLog* log = flight_log()) {
+      log->add_metadata({.warnings = {message}});
+      log->note_device_loss(description_.name);
+      device_.runtime->wake_service();
+    }
   });
 }
 
@@ -253,7 +283,7 @@ void DeviceTimeline::play(Queue& queue, const Batch& batch) {
   const std::optional<BatchTicks> ticks = read_ticks(queue, batch);
   queue.capture = batch.capture;
   Mark mark{.kind = MarkKind::kBatch,
-            .flags = ticks ? uint8_t{0} : Mark::kUntimed,
+            .flags = static_cast<uint8_t>((ticks ? 0 : Mark::kUntimed) | (batch.failed ? Mark::kRefused : 0)),
             .device = device_.id,
             .subject = queue.description.id,
             .submission = batch.submission,
@@ -282,6 +312,13 @@ bool DeviceTimeline::has_batches_of(uint32_t capture) {
   });
 }
 
+void DeviceTimeline::adopt_batches(uint32_t capture) {
+  const std::lock_guard lock(mutex_);
+  for (Queue& queue : queues_) {
+    for (Batch& batch : queue.in_flight) batch.capture = capture;
+  }
+}
+
 // The program has waited for its own work, but not for our last fence. One that has not waited at all gets a
 // little time, because the objects that its batches use are about to go.
 void DeviceTimeline::finish() {
@@ -304,23 +341,29 @@ void DeviceTimeline::describe() {
   const std::lock_guard lock(mutex_);
   meta::Metadata metadata{.devices = {description_}};
   for (const Queue& queue : queues_) metadata.queues.push_back(queue.description);
-  record_metadata(metadata);
+  record_objects(metadata);
 }
 
 void DeviceTimeline::record_calibration() {
-  if (g_hot.collecting == 0 || lost_) return;
+  const FlightLog* log = flight_log();
+  if ((g_hot.collecting == 0 && log == nullptr) || lost_) return;
   std::optional<meta::GpuClockSample> sample = calibrate(device_);
   const meta::CpuClockSample cpu_clock = sample_cpu_clock();
   const std::lock_guard lock(mutex_);
   cpu_clock_ = cpu_clock;
   if (!sample) return;
   sample->gpu_ticks = clock_.unwrap(sample->gpu_ticks, cpu_clock.monotonic_ns);
-  record_metadata({.gpu_clock = {*sample}});
+  const meta::Metadata metadata{.gpu_clock = {*sample}};
+  record_metadata(metadata);
+  if (log != nullptr) log->add_metadata(metadata);
 }
 
 LiveEvents DeviceTimeline::take_live_events() {
   const std::lock_guard lock(mutex_);
-  return events_.take_live_events();
+  LiveEvents events = events_.take_live_events();
+  events.device = device_.id;
+  events.ns_per_gpu_tick = description_.ns_per_gpu_tick;
+  return events;
 }
 
 }  // namespace sightline::layer

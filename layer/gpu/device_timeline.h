@@ -9,6 +9,7 @@
 
 #include "layer/gpu/batch_wrapper.h"
 #include "layer/gpu/device_events.h"
+#include "layer/gpu/sync_links.h"
 #include "layer/gpu/windows.h"
 
 namespace sightline::layer {
@@ -44,6 +45,8 @@ class DeviceTimeline {
   Ticket begin_submit(VkQueue handle, std::span<BatchRequest> requests);
   void end_submit(VkQueue handle, const Ticket& ticket, bool submitted, bool fence_submitted);
   Ticket begin_present(std::span<const VkSwapchainKHR> swapchains);
+  void add_dependencies(std::span<const Dependency> dependencies, const Ticket& ticket);
+  void add_compile(const Compile& compile);
   void check_result(VkResult result) noexcept;
 
   // Notes which batches have finished, and returns whether any waits to be collected.
@@ -53,10 +56,12 @@ class DeviceTimeline {
   enum class Effort : bool { kQuick, kAll };
   void collect(Effort effort = Effort::kAll);
   bool has_batches_of(uint32_t capture);
+  // Makes all that are in flight a part of the capture.
+  void adopt_batches(uint32_t capture);
   // Before the device is destroyed.
   void finish();
 
-  // Writes the device and its queues into the capture.
+  // Writes the device and its queues into the capture and the flight recorder.
   void describe();
   void record_calibration();
   LiveEvents take_live_events();

@@ -3,6 +3,7 @@
 //
 // before_X and after_X watch the call, and may throw. after_X runs only on success.
 // around_X makes the call itself, and must not throw.
+// awaited_X gives the submission that a successful wait was for, or 0, and must not throw.
 #pragma once
 
 #include "layer/device.h"
@@ -36,7 +37,25 @@ void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allo
 VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
                                   VkQueue queue, const VkPresentInfoKHR* info);
 
+// sync_handlers.cpp
+void after_vkCreateSemaphore(Device& device, const VkSemaphoreCreateInfo* info, Allocator,
+                             VkSemaphore* semaphore);
+void before_vkDestroySemaphore(Device& device, VkSemaphore semaphore, Allocator);
+void before_vkSignalSemaphore(Device& device, const VkSemaphoreSignalInfo* info);
+void before_vkAcquireNextImageKHR(Device& device, VkSwapchainKHR, uint64_t, VkSemaphore semaphore, VkFence,
+                                  uint32_t*);
+void before_vkAcquireNextImage2KHR(Device& device, const VkAcquireNextImageInfoKHR* info, uint32_t*);
+void before_vkResetFences(Device& device, uint32_t count, const VkFence* fences);
+void before_vkDestroyFence(Device& device, VkFence fence, Allocator);
+uint64_t awaited_vkWaitForFences(Device& device, uint32_t count, const VkFence* fences, VkBool32 all,
+                                 uint64_t);
+uint64_t awaited_vkWaitSemaphores(Device& device, const VkSemaphoreWaitInfo* info, uint64_t);
+uint64_t awaited_vkQueueWaitIdle(Device& device, VkQueue queue);
+
 // object_handlers.cpp
+void after_vkAllocateMemory(Device& device, const VkMemoryAllocateInfo* info, Allocator,
+                            VkDeviceMemory* memory);
+void before_vkFreeMemory(Device& device, VkDeviceMemory memory, Allocator);
 void after_vkGetDeviceQueue(Device& device, uint32_t family, uint32_t index, VkQueue* queue);
 void after_vkGetDeviceQueue2(Device& device, const VkDeviceQueueInfo2* info, VkQueue* queue);
 

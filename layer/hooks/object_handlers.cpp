@@ -15,6 +15,17 @@ void set_name(Device& device, VkObjectType type, uint64_t handle, const char* na
 
 }  // namespace
 
+void after_vkAllocateMemory(Device& device, const VkMemoryAllocateInfo* info, Allocator,
+                            VkDeviceMemory* memory) {
+  const VkPhysicalDeviceMemoryProperties& properties = device.capabilities.memory;
+  if (info->memoryTypeIndex >= properties.memoryTypeCount) return;
+  device.heaps.add(*memory, properties.memoryTypes[info->memoryTypeIndex].heapIndex, info->allocationSize);
+}
+
+void before_vkFreeMemory(Device& device, VkDeviceMemory memory, Allocator) {
+  device.heaps.remove(memory);
+}
+
 void after_vkGetDeviceQueue(Device& device, uint32_t family, uint32_t index, VkQueue* queue) {
   device.timeline->add_queue(*queue, family, index);
 }

@@ -1,5 +1,5 @@
 #include "layer/hooks/handlers.h"
-#include "layer/hooks/wait_timer.h"
+#include "layer/hooks/key_timers.h"
 #include "layer/service/runtime.h"
 #include "layer/struct_chain.h"
 
@@ -29,6 +29,22 @@ struct FirstSubmit {
     request.wrapped_from_outside =
         find_in_chain<void>(info.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO) != nullptr;
   }
+  template <class Wait, class Signal>
+  static void visit_semaphores(const Info& info, Wait wait, Signal signal) {
+    const auto* found = find_in_chain<VkTimelineSemaphoreSubmitInfo>(
+        info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    const VkTimelineSemaphoreSubmitInfo values = found != nullptr ? *found : VkTimelineSemaphoreSubmitInfo{};
+    const auto value = [](const uint64_t* list, uint32_t count, uint32_t i) {
+      return list != nullptr && i < count ? list[i] : 0;
+    };
+    for (uint32_t i = 0; i < info.waitSemaphoreCount; ++i) {
+      wait({info.pWaitSemaphores[i], value(values.pWaitSemaphoreValues, values.waitSemaphoreValueCount, i)});
+    }
+    for (uint32_t i = 0; i < info.signalSemaphoreCount; ++i) {
+      signal({info.pSignalSemaphores[i],
+              value(values.pSignalSemaphoreValues, values.signalSemaphoreValueCount, i)});
+    }
+  }
 };
 
 struct SecondSubmit {
@@ -49,6 +65,13 @@ struct SecondSubmit {
   }
   static void classify(const Info& info, BatchRequest& request) {
     request.is_protected = (info.flags & VK_SUBMIT_PROTECTED_BIT) != 0;
+  }
+  template <class Wait, class Signal>
+  static void visit_semaphores(const Info& info, Wait wait, Signal signal) {
+    for (const auto& use : std::span(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount))
+      wait({use.semaphore, use.value});
+    for (const auto& use : std::span(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount))
+      signal({use.semaphore, use.value});
   }
 };
 
@@ -117,6 +140,19 @@ class WrappedSubmit {
   std::vector<Info> infos_;
 };
 
+template <class Command>
+void link_submit(Device& device, const SyncLinks::Submit& submit,
+                 std::span<const typename Command::Info> infos, const DeviceTimeline::Ticket& ticket) {
+  std::vector<Dependency> found;
+  device.links.add_submit(submit);
+  for (const auto& info : infos) {
+    Command::visit_semaphores(
+        info, [&](SemaphoreUse use) { device.links.add_wait(submit, use, found); },
+        [&](SemaphoreUse use) { device.links.add_signal(submit, use, found); });
+  }
+  if (!found.empty()) device.timeline->add_dependencies(found, ticket);
+}
+
 template <class Command, class Next>
 VkResult submit(Device& device, Function function, Next next, VkQueue queue,
                 std::span<const typename Command::Info> infos, VkFence fence) noexcept {
@@ -125,6 +161,9 @@ VkResult submit(Device& device, Function function, Next next, VkQueue queue,
   guarded([&] {
     ticket = device.timeline->begin_submit(queue, wrapped.emplace(infos).requests());
     infos = wrapped->apply_insertions();
+    // Before the driver has it, since another thread's wait can end at once.
+    if (ticket.submission != 0)
+      link_submit<Command>(device, {queue, ticket.submission, fence}, infos, ticket);
   });
   const VkResult result = next(queue, static_cast<uint32_t>(infos.size()), infos.data(),
                                fence != VK_NULL_HANDLE ? fence : ticket.own_fence);
@@ -137,7 +176,7 @@ VkResult submit(Device& device, Function function, Next next, VkQueue queue,
     guarded([&] { device.timeline->end_submit(queue, ticket, result == VK_SUCCESS, fence_submitted); });
   }
   // Last: a capture that holds this submit then also holds all the GPU work that had finished before it.
-  if (ticket.capture != 0) record_call(function, ticket.ticks, end, ticket.submission);
+  if (ticket.ticks != 0) record_key_call(function, ticket.ticks, end, ticket.capture != 0, ticket.submission);
   device.timeline->check_result(result);
   return result;
 }

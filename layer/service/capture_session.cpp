@@ -2,41 +2,32 @@
 
 #include <cmath>
 
-#include "base/os/process.h"
 #include "base/os/runtime_directory.h"
 #include "base/text.h"
+#include "capture/flight/history.h"
 #include "capture/pool/capture_file.h"
 #include "capture/pool/recovery.h"
 #include "layer/device.h"
 #include "layer/failure.h"
-#include "layer/hooks/hook_table.h"
+#include "layer/flight_log.h"
 #include "layer/recorder.h"
+#include "layer/service/stream_start.h"
 
 namespace sightline::layer {
 namespace {
 
 constexpr double kDefaultTraceSeconds = 5;
 constexpr double kLongestSeconds = 1e6;
-// At five million calls a second, the default pool lasts twenty times as long.
+// At five million calls a second, the default pool lasts ten times as long.
 constexpr int64_t kDrainInterval = 10 * os::kMillisecond;
 // Blocks that are not full make small chunks, so they wait longer. The pool keeps them safe meanwhile.
 constexpr int64_t kFullDrainInterval = 250 * os::kMillisecond;
 // The GPU may be waiting for something that the program will not do soon.
 constexpr int64_t kLongestFinish = 2 * os::kSecond;
 
-meta::Metadata describe_functions() {
-  meta::Metadata metadata;
-  for (const DeviceHook& hook : device_hooks()) {
-    const auto arguments = split(hook.argument_names, ',');
-    metadata.functions.push_back({static_cast<uint32_t>(metadata.functions.size()),
-                                  std::string(hook.name),
-                                  {arguments.begin(), arguments.end()},
-                                  hook.signed_arguments});
-  }
-  metadata.functions.push_back({static_cast<uint32_t>(Function::vkCreateInstance), "vkCreateInstance"});
-  metadata.functions.push_back({static_cast<uint32_t>(Function::vkCreateDevice), "vkCreateDevice"});
-  return metadata;
-}
+constexpr std::string_view kReducedFrame =
+    "This is a reduced capture: the program was not launched in Frame mode, so command buffers that it "
+    "recorded earlier show their passes but not their draws.";
 
 }  // namespace
 
@@ -64,7 +55,7 @@ CaptureSession::Plan CaptureSession::plan_for(Mode mode) const {
 
 void CaptureSession::start_launch_capture() {
   const Options& options = settings_.options;
-  if (options.output.empty() && !options.skip_frames) return;
+  if (options.tracing == Tracing::kOff || (options.output.empty() && !options.skip_frames)) return;
   Plan plan = plan_for(options.mode);
   plan.frames.begin = FrameRange::Begin::kAfterSkippedFrames;
   plan.frames.skipped = options.skip_frames.value_or(0);
@@ -86,8 +77,7 @@ Status CaptureSession::start(const wire::StartCapture& request) {
       request.frames > UINT32_MAX) {
     return Error{"The capture's length is out of range."};
   }
-  if (!request.path.empty() && !request.path.starts_with('/'))
-    return Error{"The capture's path has to be absolute."};
+
   constexpr Mode kModes[] = {Mode::kFrame, Mode::kTrace, Mode::kStream};
   Plan plan =
       plan_for(request.kind == wire::KIND_LAUNCH_DEFAULT ? settings_.options.mode : kModes[request.kind - 1]);
@@ -102,8 +92,29 @@ Status CaptureSession::start(const wire::StartCapture& request) {
   return begin(plan, false);
 }
 
+void CaptureSession::start_for_trigger(Mode mode, const std::string& reason) {
+  Plan plan = plan_for(mode);
+  if (mode == Mode::kFrame) {
+    plan.frames.begin = FrameRange::Begin::kNextFrame;
+    plan.frames.count = plan.frames.count.value_or(1);
+    plan.reason = concat(reason, " This is a later frame: a frame capture cannot look back.");
+  } else {
+    if (mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count) plan.seconds = kDefaultTraceSeconds;
+    plan.frames.continues_flight = flight_log() != nullptr;
+    plan.reason = plan.frames.continues_flight
+                      ? reason
+                      : concat(reason, " The capture begins after it, because the flight recorder is off.");
+  }
+  (void)begin(plan, false);  // A failure shows in the status.
+}
+
 Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
-  status_ = {.kind = kind_of(plan.mode), .number = status_.number + 1, .duration_seconds = plan.seconds};
+  status_ = {.kind = kind_of(plan.mode),
+             .number = take_number(),
+             .duration_seconds = plan.seconds,
+             .note = plan.reason};
+  status_.reduced = plan.frames.wants_draws && !g_hot.launched_at_draw_detail;
+  if (status_.reduced) status_.note += concat(status_.note.empty() ? "" : " ", kReducedFrame);
   is_launch_capture_ = is_launch_capture;
   skipped_frames_ = plan.frames.skipped;
   Status opened = open(plan);
@@ -117,19 +128,24 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
 
 Status CaptureSession::open(const Plan& plan) {
   const bool vkprof = is_launch_capture_ && settings_.output_is_vkprof;
-  auto file = plan.path.empty() ? create_capture_file(capture_path_prefix(settings_))
-                                : claim_capture_file(plan.path, vkprof);
+  auto file = plan.path.empty()
+                  ? create_capture_file(capture_path_prefix(settings_),
+                                        plan.reason.empty() ? "" : name_suffix(FlightCause::kTrigger))
+                  : claim_capture_file(plan.path, vkprof);
   if (!file) return file.error();
   status_.path = file->path();
   const auto format = vkprof ? std::optional(OutputFormat::kChromeJson) : std::nullopt;
-  drain_.emplace(std::move(*file), format, describe_functions(), now_ticks(), sample_cpu_clock);
+  drain_.emplace(std::move(*file), format, describe_functions(),
+                 plan.frames.continues_flight ? 0 : now_ticks(), sample_cpu_clock);
   if (Status attached = attach_pool(); !attached) return attached;
-  if (plan.frames.wants_draws && !g_hot.launched_at_draw_detail) {
-    record_metadata(
-        {.warnings = {"The program was not launched in Frame mode, so command buffers that it recorded "
-                      "before this capture show their passes but not their draws."}});
+  if (status_.reduced) record_metadata({.warnings = {std::string(kReducedFrame)}});
+  if (!plan.reason.empty()) record_metadata({.facts = {{"Saved because", plan.reason}}});
+  const meta::Start start =
+      describe_start(settings_, name_of(plan.mode), plan.frames.wants_draws ? Detail::kDraw : Detail::kPass);
+  gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, start);
+  if (plan.frames.continues_flight) {
+    if (Status written = write_history(start); !written) return written;
   }
-  gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, describe_start(plan));
   devices_.for_each([](Device& device) {
     device.timeline->describe();
     device.timeline->record_calibration();
@@ -138,12 +154,25 @@ Status CaptureSession::open(const Plan& plan) {
   return drain_->run(Drain::Scope::kEverything);
 }
 
+// The gate is open, so each record is now either the capture's own or in the ring alone.
+Status CaptureSession::write_history(const meta::Start& start) {
+  const auto capture = static_cast<uint32_t>(status_.number);
+  devices_.for_each([&](Device& device) { device.timeline->adopt_batches(capture); });
+  record_metadata(
+      {.facts = {{"Before the trigger",
+                  "Submits, presents, waits and pipeline creations, and GPU work down to passes"}}});
+  return drain_->write_first([&](RecordSink& sink, const std::function<Status()>& flush) -> Status {
+    const auto played = play_history(flight_log()->ring(), {start, capture}, sink, flush);
+    return played ? Status() : played.error();
+  });
+}
+
 Status CaptureSession::attach_pool() {
   if (!pool_) {
     const auto directory = os::runtime_directory();
     // With variables alone no tool may ever run, and the pools of killed runs would pile up in memory.
     if (directory && settings_.options.launch_token.empty()) recover_abandoned_captures(*directory);
-    auto pool = Pool::create(directory ? *directory : "", (settings_.options.memory_mib << 20) / 2);
+    auto pool = Pool::create(directory ? *directory : "", memory_shares(settings_.options).pool);
     if (!pool) return pool.error();
     use_pool(&pool_.emplace(std::move(*pool)));
   }
@@ -161,18 +190,6 @@ void CaptureSession::release_pool() {
   use_pool(nullptr);
   pool_->remove_file();
   pool_.reset();
-}
-
-meta::Start CaptureSession::describe_start(const Plan& plan) const {
-  constexpr meta::FrameDelimiter kDelimiters[] = {meta::DELIMITER_AUTO, meta::DELIMITER_PRESENT,
-                                                  meta::DELIMITER_SUBMIT};
-  return {.pid = os::process_id(),
-          .program = settings_.program,
-          .command_line = settings_.command_line,
-          .mode = std::string(name_of(plan.mode)),
-          .detail = std::string(name_of(plan.frames.wants_draws ? Detail::kDraw : Detail::kPass)),
-          .delimiter = kDelimiters[static_cast<size_t>(settings_.options.delimiter)],
-          .sightline_version = SIGHTLINE_VERSION};
 }
 
 Status CaptureSession::stop() {
@@ -199,6 +216,13 @@ std::optional<int64_t> CaptureSession::work() {
     const int64_t left = gate_.opened_ns() + std::llround(status_.duration_seconds * 1e9) - now;
     if (status_.duration_seconds != 0 && left <= 0) gate_.shut();
     if (status_.duration_seconds != 0 && left > 0) next_call = std::min(next_call, left);
+  }
+  if (const uint64_t limit = settings_.options.size_limit_mib;
+      limit != 0 && gate_.phase() == FrameGate::Phase::kOpen && drain_->file_size() >= limit << 20) {
+    const std::string note = concat("The capture ended at its size limit of ", limit, " MiB.");
+    status_.note += concat(status_.note.empty() ? "" : " ", note);
+    warn(note);
+    gate_.shut();
   }
   if (gate_.phase() == FrameGate::Phase::kShut && status_.state != wire::STATE_FINISHING) {
     set_state(wire::STATE_FINISHING);
@@ -241,7 +265,7 @@ void CaptureSession::conclude(const Status& outcome) {
   drain_.reset();
   paused_ = false;
   if (outcome) {
-    announce_saved();
+    announce_saved(settings_, status_);
   } else {
     status_.error = outcome.error().message;
     log::error(concat(status_.error, " The capture has ended, and the program goes on."));
@@ -250,8 +274,8 @@ void CaptureSession::conclude(const Status& outcome) {
 }
 
 // A launcher tells the user itself.
-void CaptureSession::announce_saved() const {
-  if (settings_.options.launch_token.empty()) log::info(concat("Saved ", status_.path));
+void announce_saved(const Settings& settings, const wire::CaptureStatus& status) {
+  if (settings.options.launch_token.empty()) log::info(concat("Saved ", status.path));
 }
 
 void CaptureSession::set_state(wire::CaptureState state) {
@@ -283,7 +307,7 @@ void CaptureSession::resume() {
 void CaptureSession::save_at_exit() {
   if (paused_ && gate_.phase() == FrameGate::Phase::kArmed) resume();
   if (paused_) {
-    announce_saved();
+    announce_saved(settings_, status_);
   } else if (is_active()) {
     const bool reached_limit = gate_.phase() == FrameGate::Phase::kShut;
     if (gate_.phase() == FrameGate::Phase::kArmed) close_gate();
@@ -291,11 +315,15 @@ void CaptureSession::save_at_exit() {
         !written) {
       conclude(written);
     } else {
-      announce_saved();
+      announce_saved(settings_, status_);
       changes_.push_back(status_);
       changes_.back().state = wire::STATE_SAVED;
     }
   }
+  forget_pool_file();
+}
+
+void CaptureSession::forget_pool_file() {
   if (pool_) pool_->remove_file();
 }
 

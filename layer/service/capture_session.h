@@ -20,7 +20,11 @@ class CaptureSession {
   // The one that the variables ask for, if any.
   void start_launch_capture();
   Status start(const wire::StartCapture& request);
+  // Only while none is active.
+  void start_for_trigger(Mode mode, const std::string& reason);
   Status stop();
+  // Captures are numbered from 1, those of the flight recorder too.
+  uint64_t take_number() { return ++last_number_; }
   // Writes what has been recorded, and moves the capture along. Returns how soon to call again, if at all.
   std::optional<int64_t> work();
 
@@ -29,6 +33,8 @@ class CaptureSession {
   void resume();
   // Completes the file, but goes on recording: the program's static destructors may still use Vulkan.
   void save_at_exit();
+  // Before a signal of our own ends the process.
+  void forget_pool_file();
 
   bool is_active() const {
     return status_.state >= wire::STATE_ARMED && status_.state <= wire::STATE_FINISHING;
@@ -42,6 +48,8 @@ class CaptureSession {
     FrameRange frames;
     double seconds;
     std::string path;
+    // Empty unless a trigger asked for it.
+    std::string reason;
   };
 
   Plan plan_for(Mode mode) const;
@@ -49,12 +57,11 @@ class CaptureSession {
   Status open(const Plan& plan);
   Status attach_pool();
   void release_pool();
-  meta::Start describe_start(const Plan& plan) const;
+  Status write_history(const meta::Start& start);
   void close_gate();
   Status write_out(meta::EndReason reason);
   void conclude(const Status& outcome);
   void set_state(wire::CaptureState state);
-  void announce_saved() const;
 
   const Settings& settings_;
   DeviceList& devices_;
@@ -63,6 +70,7 @@ class CaptureSession {
   std::optional<Drain> drain_;
   wire::CaptureStatus status_;
   std::vector<wire::CaptureStatus> changes_;
+  uint64_t last_number_ = 0;
   bool is_launch_capture_ = false;
   bool paused_ = false;
   uint64_t skipped_frames_ = 0;
@@ -71,5 +79,6 @@ class CaptureSession {
 };
 
 wire::CaptureKind kind_of(Mode mode);
+void announce_saved(const Settings& settings, const wire::CaptureStatus& status);
 
 }  // namespace sightline::layer

@@ -10,6 +10,8 @@ namespace sightline::layer {
 namespace {
 
 constexpr size_t kMostClients = 16;
+// Keeps a message well under the protocol's limit.
+constexpr size_t kMostFramesInMessage = 6000;
 // Past the first, a client misses metrics. Past the second, it is not reading even its replies.
 constexpr size_t kBacklogForMetrics = size_t{64} << 10;
 constexpr size_t kLargestBacklog = kBacklogForMetrics + kLargestMessage;
@@ -66,6 +68,7 @@ bool ControlServer::has_subscribers() const {
 }
 
 void ControlServer::publish(wire::Metrics metrics) {
+  if (metrics.frames.size() > kMostFramesInMessage) metrics.frames.resize(kMostFramesInMessage);
   wire::Event event{.metrics = std::move(metrics)};
   for (Client& client : clients_) {
     if (!client.subscribed) continue;

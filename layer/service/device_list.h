@@ -3,6 +3,8 @@
 #include <mutex>
 #include <vector>
 
+#include "layer/gpu/live_events.h"
+
 namespace sightline::layer {
 
 struct Device;
@@ -14,9 +16,16 @@ class DeviceList {
     const std::lock_guard lock(mutex_);
     devices_.push_back(&device);
   }
-  void remove(Device& device) {
+  // Its last frames still count for metrics and triggers.
+  void remove(Device& device, LiveEvents last_events) {
     const std::lock_guard lock(mutex_);
     std::erase(devices_, &device);
+    if (!last_events.marks.empty() && departed_.size() < kMostDeparted)
+      departed_.push_back(std::move(last_events));
+  }
+  std::vector<LiveEvents> take_departed() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(departed_, {});
   }
   template <class Visit>
   void for_each(Visit visit) {
@@ -25,8 +34,11 @@ class DeviceList {
   }
 
  private:
+  static constexpr size_t kMostDeparted = 4;
+
   std::mutex mutex_;
   std::vector<Device*> devices_;
+  std::vector<LiveEvents> departed_;
 };
 
 }  // namespace sightline::layer

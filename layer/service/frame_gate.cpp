@@ -1,6 +1,7 @@
 #include "layer/service/frame_gate.h"
 
 #include "layer/recorder.h"
+#include "layer/service/stream_start.h"
 
 namespace sightline::layer {
 namespace {
@@ -31,11 +32,9 @@ void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
 }
 
 meta::CpuClockSample FrameGate::record_start() {
-  const meta::CpuClockSample now = sample_cpu_clock();
-  start_.ticks = now.ticks;
-  start_.monotonic_ns = now.monotonic_ns;
-  start_.unix_time_ns = os::unix_time_ns();
-  record_metadata({.start = start_, .cpu_clock = {now}});
+  const meta::CpuClockSample now = stamp_start(start_);
+  record_metadata(
+      {.start = range_.continues_flight ? std::nullopt : std::optional(start_), .cpu_clock = {now}});
   return now;
 }
 
@@ -43,6 +42,8 @@ uint64_t FrameGate::open() {
   const meta::CpuClockSample now = record_start();
   opened_ns_ = now.monotonic_ns;
   g_hot.draws_wanted = range_.wants_draws;
+  g_hot.continues_flight = range_.continues_flight;
+  g_hot.timing_calls = !g_hot.times_few_calls;
   g_hot.recording = capture_;
   phase_ = Phase::kOpen;
   counting_ = range_.count.has_value();
@@ -51,6 +52,7 @@ uint64_t FrameGate::open() {
 
 void FrameGate::shut_locked() {
   g_hot.recording = 0;
+  g_hot.timing_calls = false;
   g_hot.draws_wanted = false;
   counting_ = false;
   phase_ = Phase::kShut;

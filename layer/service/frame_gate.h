@@ -17,6 +17,8 @@ struct FrameRange {
   uint64_t skipped = 0;
   std::optional<uint64_t> count;
   bool wants_draws = false;
+  // The capture's start is then in the flight recorder.
+  bool continues_flight = false;
 };
 
 class FrameGate {

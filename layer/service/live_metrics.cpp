@@ -1,5 +1,8 @@
 #include "layer/service/live_metrics.h"
 
+#include <algorithm>
+
+#include "base/os/process.h"
 #include "capture/timeline/clock_map.h"
 #include "layer/cpu_clock.h"
 #include "layer/device.h"
@@ -8,57 +11,104 @@ namespace sightline::layer {
 namespace {
 
 constexpr size_t kMostPendingSubmits = 4096;
+constexpr size_t kMostKeptCompiles = 16384;
 // Keeps a message well under the protocol's limit.
-constexpr size_t kMostFrames = 8192;
 constexpr size_t kMostPasses = 256;
+constexpr int64_t kProcessSampleInterval = 500 * os::kMillisecond;
+
+double to_mib(uint64_t bytes) {
+  return static_cast<double>(bytes) / (1 << 20);
+}
 
 }  // namespace
 
 wire::Metrics LiveMetrics::gather(DeviceList& devices) {
-  ByDevice kept;
-  devices.for_each([&](Device& device) { add_device(device, kept); });
-  devices_ = std::move(kept);
+  sample_process();
+  std::vector<uint32_t> living;
+  devices.for_each([&](Device& device) {
+    device.timeline->collect();
+    add_heaps(device);
+    add_events(device.timeline->take_live_events());
+    living.push_back(device.id);
+  });
+  for (const LiveEvents& events : devices.take_departed()) add_events(events);
+  std::erase_if(devices_, [&](const auto& known) { return std::ranges::count(living, known.first) == 0; });
   return std::exchange(metrics_, {});
 }
 
-void LiveMetrics::add_device(Device& device, ByDevice& kept) {
-  device.timeline->collect();
-  const LiveEvents events = device.timeline->take_live_events();
-  const meta::CpuClockSample clock = sample_cpu_clock();
-  const double period = device.capabilities.timestamp_period;
-  kept.insert(devices_.extract(device.id));
-  if (!kept.contains(device.id)) {
-    const auto receiver = [this, id = device.id](uint32_t series, const Frame& frame) {
-      add_frame(id, series, frame);
-    };
-    kept.emplace(device.id, DeviceFrames{{{delimiter_, 0, kMostPendingSubmits, false}, receiver}, {}});
+void LiveMetrics::sample_process() {
+  const int64_t now = os::monotonic_ns();
+  if (sampled_ns_ != 0 && now - sampled_ns_ < kProcessSampleInterval) return;
+  // This thread's work is ours, not the program's.
+  const int64_t cpu = os::process_cpu_ns() - os::thread_cpu_ns();
+  if (sampled_ns_ != 0) {
+    process_cpu_ = 100 * static_cast<double>(std::max<int64_t>(0, cpu - sampled_cpu_ns_)) /
+                   static_cast<double>(now - sampled_ns_);
   }
-  FrameBuilder& frames = kept.at(device.id).builder;
-  std::optional<uint64_t>& origin = kept.at(device.id).gpu_origin;
+  sampled_ns_ = now;
+  sampled_cpu_ns_ = cpu;
+  const std::optional<uint64_t> resident = os::private_resident_bytes();
+  process_memory_mib_ = resident ? std::optional(to_mib(*resident)) : std::nullopt;
+}
+
+LiveMetrics::DeviceFrames& LiveMetrics::frames_of(uint32_t device) {
+  if (const auto known = devices_.find(device); known != devices_.end()) return known->second;
+  const auto receiver = [this, device](uint32_t series, const Frame& frame) {
+    add_frame(device, series, frame);
+  };
+  return devices_.emplace(device, DeviceFrames{{{delimiter_, 0, kMostPendingSubmits, false}, receiver}})
+      .first->second;
+}
+
+void LiveMetrics::add_heaps(const Device& device) {
+  const HeapUse::Totals totals = device.heaps.totals();
+  const VkPhysicalDeviceMemoryProperties& memory = device.capabilities.memory;
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < memory.memoryHeapCount; ++i) {
+    const VkMemoryHeap& heap = memory.memoryHeaps[i];
+    metrics_.heaps.push_back(
+        {device.id, i, (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0, heap.size, totals[i]});
+    sum += totals[i];
+  }
+  frames_of(device.id).memory_mib = to_mib(sum);
+}
+
+void LiveMetrics::add_events(const LiveEvents& events) {
+  const meta::CpuClockSample clock = sample_cpu_clock();
+  DeviceFrames& frames = frames_of(events.device);
+  for (const Compile& compile : events.compiles) {
+    const int64_t end = to_nanoseconds(compile.end, clock);
+    const auto later = std::ranges::upper_bound(frames.compiles, end, {}, &EndedCompile::end);
+    frames.compiles.insert(later, {end, end - to_nanoseconds(compile.start, clock), compile.pipelines});
+    if (frames.compiles.size() <= kMostKeptCompiles) continue;
+    frames.compiles_known_after = frames.compiles.front().end;
+    frames.compiles.pop_front();
+  }
+  const auto gpu_time = [&](uint64_t ticks) {
+    return scale_ticks(static_cast<int64_t>(ticks), events.ns_per_gpu_tick);
+  };
   for (const Mark& mark : events.marks) {
     if (mark.kind != MarkKind::kBatch) {
-      frames.add_delimiter(mark, to_nanoseconds(mark.ticks, clock),
-                           scale_ticks(static_cast<int64_t>(mark.waited), clock.ns_per_tick));
+      frames.builder.add_delimiter(mark, to_nanoseconds(mark.ticks, clock),
+                                   scale_ticks(static_cast<int64_t>(mark.waited), clock.ns_per_tick));
     } else if ((mark.flags & Mark::kUntimed) != 0) {
-      frames.add_batch(mark, std::nullopt);
+      frames.builder.add_batch(mark, std::nullopt);
     } else {
-      if (!origin) origin = mark.gpu_begin;
-      const auto time = [&](uint64_t ticks) {
-        return scale_ticks(static_cast<int64_t>(ticks - *origin), period);
-      };
-      frames.add_batch(mark, Interval{time(mark.gpu_begin), time(mark.gpu_end)});
+      const uint64_t origin = frames.gpu_origin.emplace(frames.gpu_origin.value_or(mark.gpu_begin));
+      frames.builder.add_batch(mark,
+                               Interval{gpu_time(mark.gpu_begin - origin), gpu_time(mark.gpu_end - origin)});
     }
   }
-  if (events.overflowed) kept.erase(device.id);
+  if (events.overflowed) devices_.erase(events.device);
   for (const auto& [name, total] : events.passes) {
     if (metrics_.passes.size() == kMostPasses) break;
-    metrics_.passes.push_back(
-        {name, total.count, to_milliseconds(scale_ticks(static_cast<int64_t>(total.gpu_ticks), period))});
+    metrics_.passes.push_back({name, total.count, to_milliseconds(gpu_time(total.gpu_ticks)), events.device});
   }
 }
 
 void LiveMetrics::add_frame(uint32_t device, uint32_t series, const Frame& frame) {
-  if (!frame.counts_in_statistics() || metrics_.frames.size() == kMostFrames) return;
+  if (!frame.counts_in_statistics()) return;
+  const DeviceFrames& known = devices_.at(device);
   wire::FrameMetrics& added = metrics_.frames.emplace_back(
       wire::FrameMetrics{frame.number, device, series, frame.cpu.end, to_milliseconds(frame.cpu.duration())});
   if (frame.cpu_busy) added.cpu_busy_ms = to_milliseconds(*frame.cpu_busy);
@@ -66,6 +116,19 @@ void LiveMetrics::add_frame(uint32_t device, uint32_t series, const Frame& frame
   added.draws = frame.draws;
   added.dispatches = frame.dispatches;
   added.submits = frame.submits;
+  added.gpu_memory_mib = known.memory_mib;
+  added.process_cpu = process_cpu_;
+  added.process_memory_mib = process_memory_mib_;
+  if (frame.cpu.start < known.compiles_known_after) return;
+  uint32_t pipelines = 0;
+  int64_t compiling = 0;
+  for (auto compile = std::ranges::upper_bound(known.compiles, frame.cpu.start, {}, &EndedCompile::end);
+       compile != known.compiles.end() && compile->end <= frame.cpu.end; ++compile) {
+    pipelines += compile->pipelines;
+    compiling += compile->duration;
+  }
+  added.pipelines = pipelines;
+  added.compile_ms = to_milliseconds(compiling);
 }
 
 }  // namespace sightline::layer

@@ -17,8 +17,8 @@ void prepare_process(const Options& options) {
   start_cpu_clock();
   g_hot.launched_at_draw_detail = options.effective_detail() == Detail::kDraw;
   g_hot.times_all_calls = options.calls == TimedCalls::kAll;
-  // Half is the pool's. The last eighth is for the service thread's buffers.
-  g_budget.set_limit((options.memory_mib << 20) / 8 * 3);
+  g_hot.times_few_calls = options.calls == TimedCalls::kFew;
+  g_budget.set_limit(memory_shares(options).recordings);
 }
 
 }  // namespace
@@ -26,7 +26,8 @@ void prepare_process(const Options& options) {
 Runtime::Runtime(Settings settings)
     : settings_(std::move(settings)),
       gate_(settings_.options.delimiter),
-      session_(settings_, devices_, gate_),
+      live_options_(settings_.options),
+      desk_(settings_, devices_, gate_),
       hud_(settings_.options) {}
 
 Runtime& Runtime::acquire(const char* application_name) {
@@ -43,11 +44,12 @@ Runtime& Runtime::acquire(const char* application_name) {
   const std::lock_guard lock(runtime.mutex_);
   if (!runtime.service_) {
     if (!std::exchange(runtime.started_, true)) {
-      runtime.session_.start_launch_capture();
+      runtime.desk_.session().start_launch_capture();
     } else {
-      runtime.session_.resume();
+      runtime.desk_.session().resume();
     }
-    runtime.service_.emplace(runtime.settings_, runtime.devices_, runtime.session_, runtime.hud_);
+    runtime.service_.emplace(runtime.settings_, runtime.live_options_, runtime.devices_, runtime.desk_,
+                             runtime.hud_);
     // An exit handler that runs after ours has made this instance, so ours has to run once more.
     if (std::exchange(runtime.exiting_, false)) std::atexit(on_exit);
   }
@@ -60,8 +62,9 @@ void Runtime::release() noexcept {
   const std::lock_guard lock(mutex_);
   if (--holders_ != 0 || stuck_) return;
   service_.reset();
+  desk_.flight().stop();
   // Adds what the program's own exit handlers did after ours.
-  if (exiting_) guarded([&] { session_.pause(); });
+  if (exiting_) guarded([&] { desk_.session().pause(); });
 }
 
 bool Runtime::is_current() const {
@@ -70,6 +73,7 @@ bool Runtime::is_current() const {
 
 void Runtime::add_device(Device& device) {
   devices_.add(device);
+  guarded([&] { desk_.flight().start(); });
   device.timeline->describe();
   device.timeline->record_calibration();
   service_->wake();
@@ -79,7 +83,7 @@ void Runtime::add_device(Device& device) {
 }
 
 void Runtime::remove_device(Device& device) {
-  devices_.remove(device);
+  devices_.remove(device, device.timeline->take_live_events());
   gate_.forget_device(device.id);
   service_->wake();
 }
@@ -93,8 +97,9 @@ void Runtime::on_exit() {
     // The pool stays if this fails, and the next Sightline tool completes the capture from it.
     runtime->stuck_ = !runtime->service_->finish_for_exit();
   } else {
-    guarded([&] { runtime->session_.save_at_exit(); });
+    guarded([&] { runtime->desk_.session().save_at_exit(); });
   }
+  runtime->desk_.flight().dismiss();
 }
 
 // The child has none of our threads and must not touch the parent's files, so it forgets them all.
@@ -102,7 +107,9 @@ void Runtime::on_fork() {
   g_runtime = nullptr;
   new (&g_creation_mutex) std::mutex;
   ++g_hot.fork_depth;
+  g_flight_log = nullptr;
   g_hot.recording = 0;
+  g_hot.timing_calls = false;
   g_hot.collecting = 0;
   g_hot.draws_wanted = false;
   g_hot.metrics_wanted = false;

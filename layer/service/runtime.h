@@ -1,7 +1,8 @@
 // What the layer has once in a process. Made by the first vkCreateInstance and never destroyed; a forked
 // child that creates an instance gets a new one.
 //
-// Locks are taken in this order: the runtime's, the device list's, a device's, the gate's, the recorder's.
+// Locks are taken in this order: the runtime's, the device list's, a device's, the gate's, the recorder's or
+// the flight log's.
 #pragma once
 
 #include <mutex>
@@ -25,6 +26,7 @@ class Runtime {
   Hud& hud() { return hud_; }
   // For a holder.
   Hotkeys& hotkeys() { return service_->hotkeys(); }
+  void wake_service() { service_->wake(); }
 
  private:
   explicit Runtime(Settings settings);
@@ -34,7 +36,8 @@ class Runtime {
   const Settings settings_;
   DeviceList devices_;
   FrameGate gate_;
-  CaptureSession session_;
+  Options live_options_;
+  CaptureDesk desk_;
   Hud hud_;
 
   std::timed_mutex mutex_;

@@ -1,5 +1,7 @@
 #include "layer/service/service.h"
 
+#include <algorithm>
+
 #include "base/os/clock.h"
 #include "base/os/process.h"
 #include "base/text.h"
@@ -12,19 +14,47 @@ namespace {
 constexpr int64_t kIdleInterval = os::kSecond;
 constexpr int64_t kMetricsInterval = 50 * os::kMillisecond;
 constexpr int64_t kLongestExitWait = 10 * os::kSecond;
+constexpr int64_t kLongestQuit = 10 * os::kSecond;
 
 constinit WarnOnce g_warn_of_socket;
 constinit WarnOnce g_warn_of_thread;
 
+HudMode next_mode(HudMode mode) {
+  return mode == HudMode::kHidden ? HudMode::kFull : static_cast<HudMode>(static_cast<uint8_t>(mode) + 1);
+}
+
+// Applies the settings to a copy, so that an error changes nothing.
+Result<Options> with_settings(Options options, const std::vector<wire::Setting>& settings) {
+  const std::span<const OptionSpec> specs = option_specs();
+  for (const wire::Setting& setting : settings) {
+    const auto spec = std::find_if(specs.begin(), specs.end(), [&](const OptionSpec& candidate) {
+      return candidate.is_live() && candidate.variable == setting.variable;
+    });
+    if (spec == specs.end())
+      return Error{concat(setting.variable, " cannot be changed in a running program; launch it again.")};
+    if (setting.value.empty()) {
+      spec->reset(options);
+    } else if (const Status parsed = parse_option(*spec, setting.variable, setting.value, options); !parsed) {
+      return parsed.error();
+    }
+  }
+  return options;
+}
+
 }  // namespace
 
-Service::Service(const Settings& settings, DeviceList& devices, CaptureSession& session, Hud& hud)
+Service::Service(const Settings& settings, Options& live_options, DeviceList& devices, CaptureDesk& desk,
+                 Hud& hud)
     : settings_(settings),
+      options_(live_options),
       devices_(devices),
-      session_(session),
+      desk_(desk),
       hud_(hud),
       wakeup_(std::make_shared<os::Wakeup>()),
-      hotkeys_(settings.options.output.empty(), settings.options.keys, wakeup_) {
+      hotkeys_(options_.output.empty(), options_.keys, wakeup_) {
+  hud_.set_metrics(options_.hud_metrics);
+  // Now, so that a trigger misses none of the first frames.
+  follow_wish_for_metrics();
   if (auto server = ControlServer::listen()) {
     server_.emplace(std::move(*server));
   } else {
@@ -62,6 +92,7 @@ bool Service::finish_for_exit() {
 }
 
 void Service::run() {
+  if (keeps_flight_recorder(options_)) guarded(recover_forgotten_flights);
   while (order_ == Order::kRun) {
     const bool worked = guarded([&] {
       const int64_t timeout = work();
@@ -77,13 +108,19 @@ void Service::run() {
 
 void Service::wind_up() {
   guarded([&] {
+    desk_.save_device_loss();
+    publish_metrics(true);
+  });
+  guarded([&] {
     if (order_ == Order::kExit) {
-      session_.save_at_exit();
+      desk_.session().save_at_exit();
     } else {
-      session_.pause();
+      desk_.session().pause();
     }
     broadcast_changes();
   });
+  // The program is done with Vulkan, and most likely ending by itself.
+  desk_.take_wish_to_quit();
   g_hot.metrics_wanted = false;
   server_.reset();
   finished_ = true;
@@ -95,72 +132,130 @@ int64_t Service::work() {
   broadcast_changes();
   if (server_)
     server_->serve([&] { return greeting(); }, [&](const wire::Request& request) { return answer(request); });
-  const int64_t session_due = session_.work().value_or(kIdleInterval);
+  follow_wish_for_metrics();
+  if (const int64_t now = os::monotonic_ns(); metrics_ && now >= next_metrics_ns_) {
+    next_metrics_ns_ = now + kMetricsInterval;
+    publish_metrics(false);
+  }
+  const int64_t desk_due = desk_.work().value_or(kIdleInterval);
   broadcast_changes();
-  return std::min(session_due, publish_metrics());
+  quit_if_wished();
+  return metrics_ ? std::clamp<int64_t>(next_metrics_ns_ - os::monotonic_ns(), 0, desk_due) : desk_due;
 }
 
 void Service::act_on_keys() {
   for (const KeyAction action : hotkeys_.take_presses()) {
-    if (action == KeyAction::kHud && hud_.mode() != HudMode::kOff)
-      hud_.set_mode(static_cast<HudMode>((static_cast<int>(hud_.mode()) + 1) % 4));
-    if (action == KeyAction::kHud || action == KeyAction::kFlight) continue;
-    const Mode mode = action == KeyAction::kTrace   ? Mode::kTrace
-                      : action == KeyAction::kFrame ? Mode::kFrame
-                                                    : Mode::kStream;
-    if (!session_.is_active()) {
-      (void)session_.start({.kind = kind_of(mode)});  // The session reports its own failure.
-    } else if (mode == Mode::kStream && session_.status().kind == wire::KIND_STREAM) {
-      (void)session_.stop();
+    if (action != KeyAction::kHud) {
+      desk_.press(action);
+    } else if (hud_.mode() != HudMode::kOff) {
+      hud_.set_mode(next_mode(hud_.mode()));
     }
   }
 }
 
 std::optional<wire::Reply> Service::answer(const wire::Request& request) {
-  if (!request.start_capture && !request.stop_capture) return std::nullopt;
-  const Status outcome = request.start_capture ? session_.start(*request.start_capture) : session_.stop();
-  return wire::Reply{request.id, outcome ? "" : outcome.error().message, session_.status().number};
+  wire::Reply reply{request.id};
+  Status outcome;
+  if (request.start_capture) {
+    const Result<uint64_t> number = desk_.start(*request.start_capture);
+    if (!number) outcome = number.error();
+    reply.capture_number = number ? *number : desk_.session().status().number;
+  } else if (request.stop_capture) {
+    outcome = desk_.session().stop();
+    reply.capture_number = desk_.session().status().number;
+  } else if (request.configure) {
+    outcome = configure(*request.configure);
+  } else {
+    return std::nullopt;
+  }
+  if (!outcome) reply.error = outcome.error().message;
+  return reply;
+}
+
+Status Service::configure(const wire::Configure& request) {
+  options_.hud = hud_.mode();
+  Result<Options> changed = with_settings(options_, request.settings);
+  if (!changed) return changed.error();
+  const HudMode mode = changed->effective_hud();
+  if (hud_.mode() == HudMode::kOff && mode != HudMode::kOff)
+    return Error{"The program was launched with the HUD off; launch it again to get one."};
+  if (!changed->triggers.empty() && !takes_triggers(*changed)) {
+    return Error{"Triggers need a launch with tracing on that does not record into one file."};
+  }
+  options_ = std::move(*changed);
+  if (hud_.mode() != HudMode::kOff) hud_.set_mode(mode == HudMode::kOff ? HudMode::kHidden : mode);
+  hud_.set_metrics(options_.hud_metrics);
+  hotkeys_.set_bindings(options_.keys);
+  desk_.triggers().set_triggers(options_.triggers);
+  return {};
 }
 
 std::vector<wire::Event> Service::greeting() const {
-  const Options& options = settings_.options;
-  return {{.hello = wire::Hello{kProtocolVersion, os::process_id(), settings_.program, options.launch_token,
-                                kind_of(options.mode), SIGHTLINE_VERSION}},
+  return {{.hello = wire::Hello{kProtocolVersion, os::process_id(), settings_.program, options_.launch_token,
+                                kind_of(options_.mode), SIGHTLINE_VERSION, settings_.command_line,
+                                options_.capture_directory}},
           {.target = target_},
-          {.capture = session_.status()}};
+          {.capture = desk_.status()}};
+}
+
+wire::TargetStatus Service::describe_target() const {
+  wire::TargetStatus target{
+      .hotkey_note = hotkeys_.problem(),
+      .hud_mode = std::string(name_of(hud_.mode())),
+      .hud_note = hud_.problem(),
+      .keys = to_text(options_.keys),
+      .triggers = to_text(options_.triggers),
+      .flight_seconds = keeps_flight_recorder(options_) ? static_cast<uint32_t>(options_.flight_seconds) : 0,
+      .tracing_off = options_.tracing == Tracing::kOff};
+  target.hotkeys_work = target.hotkey_note.empty();
+  devices_.for_each([&](const Device& device) { target.devices.push_back(device.capabilities.name); });
+  return target;
 }
 
 void Service::broadcast_changes() {
-  const std::vector<wire::CaptureStatus> changes = session_.take_status_changes();
-  if (!server_) return;
-  wire::TargetStatus target{.hotkey_note = hotkeys_.problem()};
-  target.hotkeys_work = target.hotkey_note.empty();
-  devices_.for_each([&](const Device& device) { target.devices.push_back(device.capabilities.name); });
-  if (target.devices != target_.devices || target.hotkey_note != target_.hotkey_note) {
-    target_ = target;
-    server_->broadcast({.target = target});
+  if (wire::TargetStatus target = describe_target(); wire::encode(target) != wire::encode(target_)) {
+    target_ = std::move(target);
+    if (server_) server_->broadcast({.target = target_});
   }
-  for (const wire::CaptureStatus& status : changes) server_->broadcast({.capture = status});
+  for (const wire::CaptureStatus& status : desk_.take_status_changes()) {
+    status_line_.add_change(status, os::monotonic_ns());
+    if (server_) server_->broadcast({.capture = status});
+  }
 }
 
-int64_t Service::publish_metrics() {
-  const bool wanted = hud_.mode() != HudMode::kOff || (server_ && server_->has_subscribers());
-  if (wanted != metrics_.has_value()) {
-    // What an earlier subscriber left behind has a gap after it.
-    devices_.for_each([](Device& device) { device.timeline->take_live_events(); });
-    g_hot.metrics_wanted = wanted;
-    metrics_.reset();
-    if (wanted) metrics_.emplace(settings_.options.delimiter);
-  }
-  if (!wanted) return kIdleInterval;
-  const int64_t now = os::monotonic_ns();
-  if (now >= next_metrics_ns_) {
-    next_metrics_ns_ = now + kMetricsInterval;
-    wire::Metrics metrics = metrics_->gather(devices_);
+void Service::follow_wish_for_metrics() {
+  const bool wanted =
+      hud_.mode() != HudMode::kOff || !desk_.triggers().is_empty() || (server_ && server_->has_subscribers());
+  if (wanted == metrics_.has_value()) return;
+  // What an earlier subscriber left behind has a gap after it.
+  devices_.for_each([](Device& device) { device.timeline->take_live_events(); });
+  devices_.take_departed();
+  g_hot.metrics_wanted = wanted;
+  metrics_.reset();
+  if (wanted) metrics_.emplace(options_.delimiter);
+}
+
+void Service::publish_metrics(bool are_last) {
+  if (!metrics_) return;
+  wire::Metrics metrics = metrics_->gather(devices_);
+  desk_.add_frames(metrics.frames, are_last);
+  if (hud_.mode() != HudMode::kOff) {
+    hud_.set_status(status_line_.current(options_, target_.hotkeys_work, os::monotonic_ns()));
     hud_.update(metrics);
-    if (server_ && (!metrics.frames.empty() || !metrics.passes.empty())) server_->publish(std::move(metrics));
   }
-  return next_metrics_ns_ - now;
+  if (server_ && (!metrics.frames.empty() || !metrics.passes.empty())) server_->publish(std::move(metrics));
+}
+
+void Service::quit_if_wished() {
+  // Another capture is let finish first.
+  if (!desk_.session().is_active() && desk_.take_wish_to_quit() && !kill_at_ns_) {
+    log::info("The trigger has saved its capture, and now ends the program.");
+    desk_.flight().dismiss();
+    desk_.session().forget_pool_file();
+    kill_at_ns_ = os::monotonic_ns() + kLongestQuit;
+    os::end_this_process(os::Ending::kAsk);
+  }
+  if (kill_at_ns_ && os::monotonic_ns() > *kill_at_ns_) os::end_this_process(os::Ending::kForce);
 }
 
 }  // namespace sightline::layer

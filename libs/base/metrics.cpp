@@ -21,7 +21,8 @@ constexpr std::array<MetricSpec, kMetricCount> kMetricSpecs = {{
     {Metric::kGpuMemory, "gpu_memory_mib", "GPU memory", "MiB", 1,
      "What the program has allocated on the device, in all heaps"},
     {Metric::kProcessCpu, "process_cpu", "Process CPU", "%", 0, "CPU time of all threads; 100 is one core"},
-    {Metric::kProcessMemory, "process_memory_mib", "Process memory", "MiB", 1, "Resident memory"},
+    {Metric::kProcessMemory, "process_memory_mib", "Process memory", "MiB", 1,
+     "Resident memory that is not backed by a file"},
 }};
 
 }  // namespace

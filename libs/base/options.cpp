@@ -85,6 +85,11 @@ std::string print_as_text(const Options& options) {
   return to_text(options.*member);
 }
 
+template <auto member>
+void reset_option(Options& options) {
+  options.*member = Options{}.*member;
+}
+
 Status parse_hud_metrics(std::string_view text, Options& options) {
   std::vector<Metric> metrics;
   const std::string lower = to_lower(text);
@@ -141,7 +146,8 @@ constexpr OptionSpec kSpecs[] = {
      parse_count<&Options::size_limit_mib, 0, uint64_t{1} << 30>, print_count<&Options::size_limit_mib>},
     {"--trigger", "SIGHTLINE_TRIGGER", "EXPRESSION", "an expression such as frame_ms > 33",
      "Capture when a frame meets this, such as 'frame_ms > 33 then flight cooldown=5 limit=3 quit'",
-     parse_with<&Options::triggers, parse_triggers>, print_as_text<&Options::triggers>, true},
+     parse_with<&Options::triggers, parse_triggers>, print_as_text<&Options::triggers>,
+     reset_option<&Options::triggers>},
     {"--flight-seconds", "SIGHTLINE_FLIGHT_SECONDS", "SECONDS",
      "a whole number of seconds up to 600, or 0 for off",
      "How far back the flight recorder reaches (default 10; 0 turns it off)",
@@ -151,13 +157,15 @@ constexpr OptionSpec kSpecs[] = {
      parse_choice<Tracing, &Options::tracing, kTracings>, print_choice<&Options::tracing, kTracings>},
     {"--hud", "SIGHTLINE_HUD", "full|compact|fps|hidden|off", "full, compact, fps, hidden or off",
      "The HUD at the start (default: full, but off when recording into one file)",
-     parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>, true},
+     parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>,
+     reset_option<&Options::hud>},
     {"--hud-metrics", "SIGHTLINE_HUD_METRICS", "NAME,...",
      "up to four metrics, such as gpu_busy_ms,draws, or none", "The metrics that the HUD shows as sparklines",
-     parse_hud_metrics, print_hud_metrics, true},
+     parse_hud_metrics, print_hud_metrics, reset_option<&Options::hud_metrics>},
     {"--keys", "SIGHTLINE_KEYS", "ACTION=KEY,...", "bindings such as trace=Alt+F9",
      "Other keys for trace, frame, stream, flight or hud, such as trace=Alt+F9; an empty key is off",
-     parse_with<&Options::keys, parse_key_bindings>, print_as_text<&Options::keys>, true},
+     parse_with<&Options::keys, parse_key_bindings>, print_as_text<&Options::keys>,
+     reset_option<&Options::keys>},
     {"--vsync", "SIGHTLINE_VSYNC", "program|on|off", "program, on or off",
      "Force vsync on or off (default: as the program asks)", parse_choice<Vsync, &Options::vsync, kVsyncs>,
      print_choice<&Options::vsync, kVsyncs>},

@@ -72,8 +72,10 @@ struct OptionSpec {
   Status (*parse)(std::string_view text, Options& options);
   // Empty for the default.
   std::string (*print)(const Options& options);
-  // A client may change it in a running process.
-  bool is_live = false;
+  // Set for those that a client may change in a running process.
+  void (*reset)(Options& options) = nullptr;
+
+  bool is_live() const { return reset != nullptr; }
 };
 
 std::span<const OptionSpec> option_specs();

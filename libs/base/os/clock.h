@@ -12,6 +12,7 @@ int64_t monotonic_ns();
 int64_t unix_time_ns();
 // The time that this thread has spent running.
 int64_t thread_cpu_ns();
+int64_t process_cpu_ns();
 void sleep_ns(int64_t duration);
 // Such as "2031-04-30_18-05-59", in local time.
 std::string time_for_file_name();

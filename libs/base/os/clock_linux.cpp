@@ -34,6 +34,10 @@ int64_t thread_cpu_ns() {
   return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
+int64_t process_cpu_ns() {
+  return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 void sleep_ns(int64_t duration) {
   const timespec time{static_cast<time_t>(duration / kSecond), static_cast<long>(duration % kSecond)};
   nanosleep(&time, nullptr);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -17,6 +18,12 @@ uint32_t thread_id();
 std::string thread_name();
 std::vector<std::string> command_line();
 std::string executable_path();
+// Leaves out mapped files, and so the layer's own pool and ring.
+std::optional<uint64_t> private_resident_bytes();
+
+// A program may handle the first, and clean up.
+enum class Ending : bool { kAsk, kForce };
+void end_this_process(Ending ending);
 
 // Empty when unset.
 std::string variable(const char* name);

@@ -46,6 +46,21 @@ std::string executable_path() {
   return {path, length > 0 ? static_cast<size_t>(length) : 0};
 }
 
+std::optional<uint64_t> private_resident_bytes() {
+  const auto contents = read_file("/proc/self/statm");
+  // In pages: all, resident, resident and shared, and more.
+  const auto fields = split(contents ? *contents : std::string_view(), ' ');
+  if (fields.size() < 3) return std::nullopt;
+  const auto resident = parse_number<uint64_t>(fields[1]);
+  const auto shared = parse_number<uint64_t>(fields[2]);
+  if (!resident || !shared || *shared >= *resident) return std::nullopt;
+  return (*resident - *shared) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+void end_this_process(Ending ending) {
+  kill(getpid(), ending == Ending::kAsk ? SIGTERM : SIGKILL);
+}
+
 std::string variable(const char* name) {
   const char* value = secure_getenv(name);
   return value != nullptr ? value : "";

@@ -18,6 +18,8 @@ class ReplacementFile {
   ~ReplacementFile();
 
   Status append(std::string_view bytes);
+  // For a library that writes by path.
+  const std::string& temporary_path() const { return file_.path(); }
   Status commit();
 
  private:
