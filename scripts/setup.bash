@@ -15,7 +15,7 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(
   mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils bubblewrap locales
-  vulkan-tools ffmpeg weston sway wtype vkd3d-demos glmark2-x11 libgl1-mesa-dri
+  vulkan-tools ffmpeg weston sway wtype trayer xclip vkd3d-demos glmark2-x11 libgl1-mesa-dri
 )
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 

@@ -77,10 +77,16 @@ void DeviceTimeline::change_queue_label(VkQueue handle, QueueLabelChange change)
   queue->playback.change_queue_label(change);
 }
 
-void DeviceTimeline::add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
+std::optional<uint32_t> DeviceTimeline::family_of(VkQueue handle) {
   const std::lock_guard lock(mutex_);
-  windows_.add_swapchain(swapchain, surface);
+  const Queue* queue = find_queue(handle);
+  return queue != nullptr ? std::optional(queue->description.family) : std::nullopt;
+}
+
+uint32_t DeviceTimeline::add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
+  const std::lock_guard lock(mutex_);
   device_.runtime->frame_gate().note_window();
+  return windows_.add_swapchain(swapchain, surface);
 }
 
 void DeviceTimeline::remove_swapchain(VkSwapchainKHR swapchain) {

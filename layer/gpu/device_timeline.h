@@ -39,7 +39,9 @@ class DeviceTimeline {
   void add_queue(VkQueue handle, uint32_t family, uint32_t index);
   void name_queue(VkQueue handle, std::string_view name);
   void change_queue_label(VkQueue handle, QueueLabelChange change);
-  void add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface);
+  std::optional<uint32_t> family_of(VkQueue handle);
+  // Returns the number of its window.
+  uint32_t add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface);
   void remove_swapchain(VkSwapchainKHR swapchain);
 
   Ticket begin_submit(VkQueue handle, std::span<BatchRequest> requests);

@@ -17,7 +17,7 @@ class Windows {
 
   bool any() const { return !windows_.empty(); }
 
-  void add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
+  uint32_t add_swapchain(VkSwapchainKHR swapchain, VkSurfaceKHR surface) {
     auto window =
         std::find_if(windows_.begin(), windows_.end(), [&](const Window& w) { return w.surface == surface; });
     // Some programs recreate the surface too.
@@ -28,6 +28,7 @@ class Windows {
     Window& chosen = window != windows_.end() ? *window : windows_.emplace_back();
     chosen.surface = surface;
     chosen.swapchains.push_back(swapchain);
+    return static_cast<uint32_t>(&chosen - windows_.data()) + 1;
   }
 
   void remove_swapchain(VkSwapchainKHR swapchain) {

@@ -57,8 +57,7 @@ Result<uint64_t> CaptureDesk::save_flight_now(FlightCause cause, const std::stri
     log::error(status.error);
   }
   add_change(status);
-  // So that the last that a client hears is still the running capture.
-  if (session_.is_active()) add_change(session_.status());
+
   if (!saved) return saved.error();
   return status.number;
 }

@@ -61,7 +61,7 @@ void CaptureSession::start_launch_capture() {
   plan.frames.skipped = options.skip_frames.value_or(0);
   plan.path = options.output;
   if (options.output.empty() && plan.mode == Mode::kTrace && plan.seconds == 0 && !options.frames) {
-    plan.seconds = kDefaultTraceSeconds;
+    plan.seconds = settings_.options.trace_seconds.value_or(kDefaultTraceSeconds);
   }
   (void)begin(plan, true);
 }
@@ -86,7 +86,7 @@ Status CaptureSession::start(const wire::StartCapture& request) {
     plan.seconds = request.duration_seconds;
   }
   if (plan.mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count)
-    plan.seconds = kDefaultTraceSeconds;
+    plan.seconds = settings_.options.trace_seconds.value_or(kDefaultTraceSeconds);
   if (plan.frames.count) plan.frames.begin = FrameRange::Begin::kNextFrame;
   plan.path = request.path;
   return begin(plan, false);
@@ -99,7 +99,8 @@ void CaptureSession::start_for_trigger(Mode mode, const std::string& reason) {
     plan.frames.count = plan.frames.count.value_or(1);
     plan.reason = concat(reason, " This is a later frame: a frame capture cannot look back.");
   } else {
-    if (mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count) plan.seconds = kDefaultTraceSeconds;
+    if (mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count)
+      plan.seconds = settings_.options.trace_seconds.value_or(kDefaultTraceSeconds);
     plan.frames.continues_flight = flight_log() != nullptr;
     plan.reason = plan.frames.continues_flight
                       ? reason

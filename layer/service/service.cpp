@@ -23,20 +23,24 @@ HudMode next_mode(HudMode mode) {
   return mode == HudMode::kHidden ? HudMode::kFull : static_cast<HudMode>(static_cast<uint8_t>(mode) + 1);
 }
 
-// Applies the settings to a copy, so that an error changes nothing.
-Result<Options> with_settings(Options options, const std::vector<wire::Setting>& settings) {
+// Reads all options anew, as the next launch would, so that an empty value gives the default.
+Result<Options> with_settings(const Options& current, const std::vector<wire::Setting>& settings) {
   const std::span<const OptionSpec> specs = option_specs();
+  std::vector<std::string> texts;
+  for (const OptionSpec& spec : specs) texts.push_back(spec.print(current));
   for (const wire::Setting& setting : settings) {
     const auto spec = std::find_if(specs.begin(), specs.end(), [&](const OptionSpec& candidate) {
-      return candidate.is_live() && candidate.variable == setting.variable;
+      return candidate.is_live && candidate.variable == setting.variable;
     });
     if (spec == specs.end())
       return Error{concat(setting.variable, " cannot be changed in a running program; launch it again.")};
-    if (setting.value.empty()) {
-      spec->reset(options);
-    } else if (const Status parsed = parse_option(*spec, setting.variable, setting.value, options); !parsed) {
+    texts[static_cast<size_t>(spec - specs.begin())] = setting.value;
+  }
+  Options options;
+  for (size_t i = 0; i < specs.size(); ++i) {
+    if (texts[i].empty()) continue;
+    if (const Status parsed = parse_option(specs[i], specs[i].variable, texts[i], options); !parsed)
       return parsed.error();
-    }
   }
   return options;
 }

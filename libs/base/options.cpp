@@ -61,15 +61,17 @@ std::string print_text(const Options& options) {
   return options.*member;
 }
 
+template <auto member>
 Status parse_duration(std::string_view text, Options& options) {
   const auto seconds = parse_number<double>(text);
   if (!seconds || !(*seconds > 0 && *seconds <= 1e6)) return Error{};
-  options.duration_seconds = seconds;
+  options.*member = seconds;
   return {};
 }
 
+template <auto member>
 std::string print_duration(const Options& options) {
-  return options.duration_seconds ? shortest_decimal(*options.duration_seconds) : std::string();
+  return options.*member ? shortest_decimal(*(options.*member)) : std::string();
 }
 
 template <auto member, auto parse>
@@ -83,11 +85,6 @@ Status parse_with(std::string_view text, Options& options) {
 template <auto member>
 std::string print_as_text(const Options& options) {
   return to_text(options.*member);
-}
-
-template <auto member>
-void reset_option(Options& options) {
-  options.*member = Options{}.*member;
 }
 
 Status parse_hud_metrics(std::string_view text, Options& options) {
@@ -124,7 +121,8 @@ constexpr OptionSpec kSpecs[] = {
      "GPU times for each pass, or for each draw as well (default in frame mode)",
      parse_choice<Detail, &Options::detail, kDetails>, print_choice<&Options::detail, kDetails>},
     {"--duration", "SIGHTLINE_DURATION", "SECONDS", "a number of seconds above 0, such as 2.5",
-     "A trace's length (default: 5 for a hotkey trace, else until exit)", parse_duration, print_duration},
+     "A trace's length (default: 5 for a hotkey trace, else until exit)",
+     parse_duration<&Options::duration_seconds>, print_duration<&Options::duration_seconds>},
     {"--frames", "SIGHTLINE_FRAMES", "N", "a whole number, or 0 for all", "Frames to capture; 0 means all",
      parse_count<&Options::frames, 0, kMostFrames>, print_count<&Options::frames>},
     {"--skip-frames", "SIGHTLINE_SKIP_FRAMES", "N", "a whole number",
@@ -146,8 +144,7 @@ constexpr OptionSpec kSpecs[] = {
      parse_count<&Options::size_limit_mib, 0, uint64_t{1} << 30>, print_count<&Options::size_limit_mib>},
     {"--trigger", "SIGHTLINE_TRIGGER", "EXPRESSION", "an expression such as frame_ms > 33",
      "Capture when a frame meets this, such as 'frame_ms > 33 then flight cooldown=5 limit=3 quit'",
-     parse_with<&Options::triggers, parse_triggers>, print_as_text<&Options::triggers>,
-     reset_option<&Options::triggers>},
+     parse_with<&Options::triggers, parse_triggers>, print_as_text<&Options::triggers>, true},
     {"--flight-seconds", "SIGHTLINE_FLIGHT_SECONDS", "SECONDS",
      "a whole number of seconds up to 600, or 0 for off",
      "How far back the flight recorder reaches (default 10; 0 turns it off)",
@@ -157,18 +154,19 @@ constexpr OptionSpec kSpecs[] = {
      parse_choice<Tracing, &Options::tracing, kTracings>, print_choice<&Options::tracing, kTracings>},
     {"--hud", "SIGHTLINE_HUD", "full|compact|fps|hidden|off", "full, compact, fps, hidden or off",
      "The HUD at the start (default: full, but off when recording into one file)",
-     parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>,
-     reset_option<&Options::hud>},
+     parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>, true},
     {"--hud-metrics", "SIGHTLINE_HUD_METRICS", "NAME,...",
      "up to four metrics, such as gpu_busy_ms,draws, or none", "The metrics that the HUD shows as sparklines",
-     parse_hud_metrics, print_hud_metrics, reset_option<&Options::hud_metrics>},
+     parse_hud_metrics, print_hud_metrics, true},
     {"--keys", "SIGHTLINE_KEYS", "ACTION=KEY,...", "bindings such as trace=Alt+F9",
      "Other keys for trace, frame, stream, flight or hud, such as trace=Alt+F9; an empty key is off",
-     parse_with<&Options::keys, parse_key_bindings>, print_as_text<&Options::keys>,
-     reset_option<&Options::keys>},
+     parse_with<&Options::keys, parse_key_bindings>, print_as_text<&Options::keys>, true},
     {"--vsync", "SIGHTLINE_VSYNC", "program|on|off", "program, on or off",
      "Force vsync on or off (default: as the program asks)", parse_choice<Vsync, &Options::vsync, kVsyncs>,
      print_choice<&Options::vsync, kVsyncs>},
+    {"", "SIGHTLINE_TRACE_DURATION", "SECONDS", "a number of seconds above 0, such as 2.5",
+     "The length of a trace on request, in a launch of any mode without a duration (default 5)",
+     parse_duration<&Options::trace_seconds>, print_duration<&Options::trace_seconds>},
     {"", "SIGHTLINE_OUTPUT", "FILE", "a path", "Capture from the start into this file",
      parse_text<&Options::output>, print_text<&Options::output>},
     {"", "SIGHTLINE_CAPTURE_DIR", "DIR", "a path", "Where captures on request go",

@@ -37,6 +37,7 @@ struct Options {
   Api api = Api::kAuto;
   std::optional<Detail> detail;
   std::optional<double> duration_seconds;
+  std::optional<double> trace_seconds;
   std::optional<uint64_t> frames;
   std::optional<uint64_t> skip_frames;
   Delimiter delimiter = Delimiter::kAuto;
@@ -72,10 +73,8 @@ struct OptionSpec {
   Status (*parse)(std::string_view text, Options& options);
   // Empty for the default.
   std::string (*print)(const Options& options);
-  // Set for those that a client may change in a running process.
-  void (*reset)(Options& options) = nullptr;
-
-  bool is_live() const { return reset != nullptr; }
+  // A client may change it in a running process.
+  bool is_live = false;
 };
 
 std::span<const OptionSpec> option_specs();

@@ -90,6 +90,9 @@ class Mapping {
   size_t size_ = 0;
 };
 
+// Growing a file past it raises a signal. UINT64_MAX if there is none.
+uint64_t file_size_limit();
+
 // The system's words for an errno value, in English whatever the locale.
 std::string describe_error(int code);
 

@@ -45,11 +45,16 @@ struct stat status_of(int descriptor) {
 
 // Passing the limit raises SIGXFSZ, which would end the host program.
 bool exceeds_size_limit(uint64_t size) {
-  rlimit limit{};
-  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && size > limit.rlim_cur;
+  return size > file_size_limit();
 }
 
 }  // namespace
+
+uint64_t file_size_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                                 : UINT64_MAX;
+}
 
 Handle::~Handle() {
   if (descriptor_ < 0) return;
