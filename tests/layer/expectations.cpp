@@ -67,7 +67,10 @@ void expect_each_draw_once(const Store& store, const ScenarioRun& run) {
 
 void expect_work_in_order(const Store& store) {
   for (const Slice& batch : slices(store, category::kBatch)) {
-    const auto flows = store.flows_to(batch.ref);
+    std::vector<Flow> flows;
+    for (const Flow& flow : store.flows_to(batch.ref)) {
+      if (store.name(flow.from).category != category::kBatch) flows.push_back(flow);
+    }
     ASSERT_EQ(flows.size(), 1U) << "A batch has no submit.";
     ASSERT_THAT(std::string(store.name(flows[0].from).text), testing::StartsWith("vkQueueSubmit"));
     ASSERT_LE(store.time(flows[0].from).start, batch.time.start);

@@ -16,7 +16,8 @@ class Arrows : public Rig {
     std::vector<Slice> sources;
     for (const Flow& flow : target.store->flows_to(target.ref)) {
       const SliceName& name = target.store->name(flow.from);
-      if (name.category == wanted) sources.push_back({target.store, flow.from, name.text, name.category, target.store->time(flow.from)});
+      if (name.category == wanted)
+        sources.push_back({target.store, flow.from, name.text, name.category, target.store->time(flow.from)});
     }
     return sources;
   }
@@ -31,7 +32,8 @@ TEST_F(Arrows, LeadFromABatchToEachKindOfWaitForIt) {
     EXPECT_GE(waits.size(), 2U) << function;
     for (const Slice& wait : waits) {
       // The program waits for each submit before the next.
-      const auto latest = std::find_if(batches.rbegin(), batches.rend(), [&](const Slice& batch) { return batch.time.end <= wait.time.end; });
+      const auto latest = std::find_if(batches.rbegin(), batches.rend(),
+                                       [&](const Slice& batch) { return batch.time.end <= wait.time.end; });
       const std::vector<Slice> sources = sources_of(wait, category::kBatch);
       ASSERT_EQ(sources.size(), 1U) << function;
       EXPECT_EQ(sources[0].ref, latest->ref) << function;
@@ -40,14 +42,15 @@ TEST_F(Arrows, LeadFromABatchToEachKindOfWaitForIt) {
 }
 
 TEST_F(Arrows, LeadFromQueueToQueue) {
-  ASSERT_TRUE(ran_cleanly(run_scenario(with_shim(capturing("pass"), {{"SHIM_EXTRA_QUEUES", "1"}}), {"queues"})));
+  ASSERT_TRUE(ran_cleanly(run_scenario(with_shim(capturing("pass"), {{"SHIM_QUEUES", "1"}}), {"queues"})));
   const Store store = take_capture();
   size_t arrows = 0;
   for (const Slice& batch : slices(store, category::kBatch)) {
     for (const Slice& source : sources_of(batch, category::kBatch)) {
       ++arrows;
       EXPECT_NE(source.ref.track, batch.ref.track);
-      EXPECT_EQ(source.argument<int64_t>("submission").value_or(0) + 1, batch.argument<int64_t>("submission"));
+      EXPECT_EQ(source.argument<int64_t>("submission").value_or(0) + 1,
+                batch.argument<int64_t>("submission"));
     }
   }
   EXPECT_GT(arrows, 0U);
@@ -67,13 +70,15 @@ TEST(SyncLinks, LinkAnEarlyWaitButNotOneThatTheHostEnded) {
   links.add_signal({}, {semaphore, 2}, found);
   links.add_signal({second, 13}, {semaphore, 4}, found);
   EXPECT_THAT(found, testing::ElementsAre(testing::FieldsAre(12U, 13U)));
-  for (uint64_t value = 5; value < 100; ++value) links.add_signal({second, 100 + value}, {semaphore, value}, found);
+  for (uint64_t value = 5; value < 100; ++value)
+    links.add_signal({second, 100 + value}, {semaphore, value}, found);
   EXPECT_EQ(links.behind({semaphore, 90}), 190U);
   EXPECT_EQ(links.behind({semaphore, 6}), 0U) << "It was forgotten, so no later signal may stand in for it.";
 }
 
 // One frame ends each second.
-std::vector<std::string> firings_in(TriggerWatch& watch, const std::vector<double>& times, uint64_t first = 1) {
+std::vector<std::string> firings_in(TriggerWatch& watch, const std::vector<double>& times,
+                                    uint64_t first = 1) {
   std::vector<std::string> reasons;
   for (size_t i = 0; i < times.size(); ++i) {
     const auto now = static_cast<int64_t>(first + i) * os::kSecond;
@@ -102,7 +107,8 @@ TEST(TriggerWatch, TakesASpikeForAHitchButNotAStep) {
   times.resize(60, 30);
   times[58] = 45;
   EXPECT_THAT(firings_in(watch, times), testing::ElementsAre("Frame 4"));
-  EXPECT_THAT(watch.finish(), testing::ElementsAre(testing::Field(&TriggerWatch::Firing::reason, testing::StartsWith("Frame 59 "))));
+  EXPECT_THAT(watch.finish(), testing::ElementsAre(testing::Field(&TriggerWatch::Firing::reason,
+                                                                  testing::StartsWith("Frame 59 "))));
 }
 
 }  // namespace

@@ -105,10 +105,21 @@ TEST_P(Program, Direct3D12ThroughVkd3d) {
   EXPECT_GE(draws_in(store), 30U);
 }
 
+// It is stopped in a scene without draws. Left to end by itself, it destroys its window while the driver may
+// still be presenting to it, and then dies of an X error, with or without a profiler.
 TEST_P(Program, OpenGlThroughZink) {
   const VirtualDisplay display;
-  const Store store = capture_of({"glmark2", "-s", "320x240", "-b", "build:nframes=30"},
-                                 {{"DISPLAY", display.name()}, {"MESA_LOADER_DRIVER_OVERRIDE", "zink"}});
+  const auto run_two_scenes = [&](const Environment& environment) {
+    Child glmark({{"glmark2", "-s", "320x240", "--reuse-context", "-b", "build:nframes=30", "-b",
+                   "clear:nframes=10", "-b", "clear:duration=1000"},
+                  environment,
+                  scratch().path()});
+    EXPECT_TRUE(glmark.wait_for_output("duration=1000")) << glmark.err();
+    glmark.send_signal(SIGTERM);
+    return glmark.wait();
+  };
+  const Store store =
+      capture_with(run_two_scenes, {{"DISPLAY", display.name()}, {"MESA_LOADER_DRIVER_OVERRIDE", "zink"}});
   EXPECT_GE(slices(store, category::kFrame).size(), 30U);
   EXPECT_EQ(draws_in(store), 30U);
 }

@@ -1,5 +1,6 @@
 add_library(sightline_scenario_objects OBJECT
-  commands.cpp creation.cpp labels.cpp main.cpp passes.cpp process.cpp rays.cpp submits.cpp surface.cpp timing.cpp)
+  commands.cpp creation.cpp directed.cpp labels.cpp main.cpp passes.cpp process.cpp rays.cpp submits.cpp
+  surface.cpp timing.cpp)
 target_compile_definitions(sightline_scenario_objects PRIVATE VULKAN_REGISTRY="${VULKAN_REGISTRY}")
 target_compile_options(sightline_scenario_objects PRIVATE -O0)
 target_link_libraries(sightline_scenario_objects PUBLIC sightline_vulkan_harness)

@@ -13,7 +13,7 @@ std::vector<Scenario> all_scenarios() {
   std::vector<Scenario> all;
   for (const auto group :
        {pass_scenarios, command_scenarios, ray_scenarios, submit_scenarios, label_scenarios, timing_scenarios,
-        creation_scenarios, surface_scenarios, process_scenarios}) {
+        creation_scenarios, surface_scenarios, process_scenarios, directed_scenarios}) {
     for (const Scenario& scenario : group()) all.push_back(scenario);
   }
   return all;

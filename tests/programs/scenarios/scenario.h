@@ -24,6 +24,7 @@ std::vector<Scenario> timing_scenarios();
 std::vector<Scenario> creation_scenarios();
 std::vector<Scenario> surface_scenarios();
 std::vector<Scenario> process_scenarios();
+std::vector<Scenario> directed_scenarios();
 
 // The word after the scenario's name, or nothing.
 std::string_view argument();
