@@ -1,26 +1,55 @@
 #pragma once
 
+#include <QPointer>
 #include <QSplitter>
 
+#include "analysis/scope.h"
 #include "trace_analyzer/model/document.h"
+#include "trace_analyzer/model/view_state.h"
+#include "ui/job.h"
+
+class QTabWidget;
 
 namespace sightline::analyzer {
 
-class TimelineView;
+class DetailsPanel;
+class FlamePanel;
+class SearchBar;
+class StatisticsPanel;
+class TimelinePane;
 
-// The views of one capture, wired to follow the timeline's selection.
+// One capture's timeline and the panels around it, wired to follow its selection and lead back to it.
 class CapturePage : public QSplitter {
   Q_OBJECT
 
  public:
-  explicit CapturePage(const DocumentPtr& document, QWidget* parent = nullptr);
+  CapturePage(DocumentPtr document, const ViewState& state, QWidget* parent = nullptr);
+  ~CapturePage() override;
 
-  TimelineView& timeline() const { return *timeline_; }
+  TimelinePane& timeline() const { return *timeline_; }
+  // It is the page's, but the window finds it a place.
+  SearchBar& search_bar() const { return *search_; }
+  void show_panels(bool tables, bool details);
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  QWidget* make_timeline_with_strip(const DocumentPtr& document);
+  void add_tables();
+  void add_bookmarks();
+  Scope filters() const;
+  void follow_range();
+  void describe_selection();
 
-  TimelineView* timeline_;
+  DocumentPtr document_;
+  TimelinePane* timeline_;
+  QPointer<SearchBar> search_;
+  DetailsPanel* details_;
+  QTabWidget* tables_;
+  StatisticsPanel* statistics_;
+  FlamePanel* flame_;
+  ui::Job describing_;
+  bool forwarding_key_ = false;
 };
 
 }  // namespace sightline::analyzer

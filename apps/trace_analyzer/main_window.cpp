@@ -1,23 +1,32 @@
 #include "trace_analyzer/main_window.h"
 
-#include <QActionGroup>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
-#include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPointer>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include "trace_analyzer/capture_page.h"
-#include "trace_analyzer/panels/message_page.h"
-#include "trace_analyzer/timeline/timeline_view.h"
+#include "trace_analyzer/capture_tab.h"
+#include "trace_analyzer/file_lists.h"
+#include "trace_analyzer/menus.h"
+#include "trace_analyzer/panels/panel_support.h"
+#include "trace_analyzer/panels/search_bar.h"
+#include "trace_analyzer/panels/welcome_page.h"
+#include "trace_analyzer/timeline/timeline_pane.h"
 #include "ui/banner.h"
+#include "ui/job_indicator.h"
 #include "ui/plain_text.h"
-#include "ui/theme.h"
 
 namespace sightline::analyzer {
 namespace {
@@ -25,178 +34,199 @@ namespace {
 using Severity = ui::Banner::Severity;
 
 constexpr const char* kTitle = "Sightline Analyzer";
-constexpr size_t kMostWarningsInBanner = 3;
+constexpr qsizetype kMostFailuresInBanner = 5;
 
-QString dropped_file(const QMimeData& data) {
-  const QList<QUrl> urls = data.urls();
-  return urls.size() == 1 ? urls.front().toLocalFile() : QString();
-}
-
-QString banner_text(const std::vector<std::string>& warnings) {
-  QStringList lines;
-  for (const std::string& warning :
-       std::span(warnings).first(std::min(warnings.size(), kMostWarningsInBanner))) {
-    lines << ui::to_display(warning);
+QStringList dropped_files(const QMimeData& data) {
+  QStringList files;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) files << url.toLocalFile();
   }
-  if (warnings.size() > kMostWarningsInBanner)
-    lines << QString("The summary lists all %1 warnings.").arg(warnings.size());
-  return lines.join('\n');
+  return files;
 }
 
-QActionGroup* make_action_group(QObject* parent) {
-  auto* group = new QActionGroup(parent);
-  group->setExclusive(false);
-  return group;
+// One name for a file however it is reached, so that it has one tab and one remembered view.
+QString usual_path(const QString& path) {
+  const QFileInfo file(path);
+  return file.isFile() ? file.canonicalFilePath() : file.absoluteFilePath();
 }
 
 }  // namespace
 
 MainWindow::MainWindow()
     : outcome_(new ui::Banner),
-      warnings_(new ui::Banner),
-      pages_(new QStackedWidget),
-      empty_page_(new MessagePage("Open a Capture…")),
-      loading_page_(new MessagePage("Cancel")),
-      hints_(ui::make_plain_label("W/S or wheel: zoom     A/D or drag: pan     Click: details     F: fit     "
-                                  "Home: whole capture     Shift+drag: measure     ←/→: previous, next")),
-      document_actions_(make_action_group(this)),
-      timeline_actions_(make_action_group(this)) {
-  setWindowTitle(kTitle);
+      tabs_(new QTabWidget),
+      welcome_(new WelcomePage),
+      search_bars_(new QStackedWidget),
+      hints_(make_muted_label("W/S or wheel: zoom     A/D or drag: pan     Shift+drag: select a range     "
+                              "F: fit     B: bookmark     /: search     ?: all shortcuts")),
+      menus_(new Menus(*this)) {
   setAcceptDrops(true);
   outcome_->setObjectName("outcome");
-  warnings_->setObjectName("warnings");
-  empty_page_->set_message("No capture is open",
-                           "Drop a .sltrace file here, or open one.\n\nTo make one, start your program from "
-                           "sightline-monitor and press Ctrl+Shift+T, or run\n"
-                           "sightline record -o capture.sltrace -- PROGRAM");
-  pages_->addWidget(empty_page_);
-  pages_->addWidget(loading_page_);
-
   setCentralWidget(new QWidget);
   auto* layout = new QVBoxLayout(centralWidget());
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(outcome_);
-  layout->addWidget(warnings_);
-  layout->addWidget(pages_, 1);
-  hints_->setForegroundRole(QPalette::PlaceholderText);
-  hints_->setIndent(6);
-  hints_->setMinimumWidth(1);
-  statusBar()->addWidget(hints_, 1);
-
-  add_file_menu();
-  add_view_menu();
-  connect_jobs();
-  show_open_capture();
+  layout->addWidget(tabs_, 1);
+  set_up_status_bar();
+  set_up_tabs();
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
-    resize(QSize(1440, 820).boundedTo(screen()->availableSize() * 0.95));
+    resize(QSize(1600, 900).boundedTo(screen()->availableSize() * 0.95));
   }
 }
 
-void MainWindow::add_file_menu() {
-  QMenu* menu = menuBar()->addMenu("&File");
-  menu->addAction("&Open…", QKeySequence::Open, this, &MainWindow::choose_file_to_open);
-  document_actions_->addAction(
-      menu->addAction("&Reload", Qt::Key_F5, this, [this] { open(ui::from_path(document_->path)); }));
-  document_actions_->addAction(menu->addAction("&Export as Chrome JSON…", QKeySequence("Ctrl+E"), this,
-                                               &MainWindow::choose_file_to_export));
-  menu->addSeparator();
-  menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+MainWindow::~MainWindow() {
+  tabs_->disconnect(this);
+  while (tabs_->count() > 1) delete tabs_->widget(1);
 }
 
-void MainWindow::add_view_menu() {
-  QMenu* menu = menuBar()->addMenu("&View");
-  timeline_actions_->addAction(
-      menu->addAction("&Fit", Qt::Key_F, this, [this] { capture_page_->timeline().fit(); }));
-  timeline_actions_->addAction(menu->addAction("&Whole Capture", Qt::Key_Home, this, [this] {
-    capture_page_->timeline().show_time(document_->store.bounds());
-  }));
-  timeline_actions_->addAction(menu->addAction("&Clear Selection", Qt::Key_Escape, this,
-                                               [this] { capture_page_->timeline().select(std::nullopt); }));
-  menu->addSeparator();
-  ui::add_theme_menu(*menu);
+void MainWindow::set_up_tabs() {
+  tabs_->setObjectName("Files");
+  tabs_->setDocumentMode(true);
+  tabs_->setElideMode(Qt::ElideMiddle);
+  tabs_->setUsesScrollButtons(true);
+  tabs_->tabBar()->setFocusPolicy(Qt::NoFocus);
+  tabs_->setCornerWidget(search_bars_);
+  tabs_->addTab(welcome_, "Welcome");
+  connect(tabs_, &QTabWidget::currentChanged, this, [this] {
+    follow_current_tab();
+    tabs_->currentWidget()->setFocus();
+  });
+  connect(welcome_, &WelcomePage::open_requested, this, &MainWindow::choose_files_to_open);
+  connect(welcome_, &WelcomePage::file_chosen, this, &MainWindow::open);
+  follow_current_tab();
 }
 
-void MainWindow::connect_jobs() {
-  connect(empty_page_, &MessagePage::button_clicked, this, &MainWindow::choose_file_to_open);
-  connect(loading_page_, &MessagePage::button_clicked, this, [this] {
-    jobs_.cancel_load();
-    show_open_capture();
+void MainWindow::set_up_status_bar() {
+  hints_->setIndent(6);
+  hints_->setMinimumWidth(1);
+  statusBar()->setSizeGripEnabled(false);
+  statusBar()->addWidget(hints_, 1);
+  auto* indicator = new ui::JobIndicator(exporter_.job(), "Exporting");
+  indicator->setObjectName("Export progress");
+  statusBar()->addPermanentWidget(indicator);
+  connect(indicator, &ui::JobIndicator::cancelled, this,
+          [this] { outcome_->show_message(Severity::kNotice, "The export was cancelled."); });
+  connect(&exporter_, &Exporter::started, outcome_, &QWidget::hide);
+  connect(&exporter_, &Exporter::started, menus_, &Menus::update);
+  connect(&exporter_.job(), &ui::Job::stopped, menus_, &Menus::update);
+  connect(&exporter_, &Exporter::finished, this, [this](bool succeeded, const QString& sentence) {
+    outcome_->show_message(succeeded ? Severity::kNotice : Severity::kError, sentence);
   });
-  connect(&jobs_, &BackgroundJobs::load_progressed, loading_page_, &MessagePage::set_progress);
-  connect(&jobs_, &BackgroundJobs::loaded, this, &MainWindow::show_document);
-  connect(&jobs_, &BackgroundJobs::load_failed, this, [this](const Error& error) {
-    show_open_capture();
-    outcome_->show_message(Severity::kError, ui::to_display(error.message));
-  });
-  connect(&jobs_, &BackgroundJobs::exported, this, [this](const std::string& path, const Status& status) {
-    outcome_->show_message(status ? Severity::kNotice : Severity::kError,
-                           ui::to_display(status ? "Exported to " + path + "." : status.error().message));
-  });
+}
+
+CaptureTab* MainWindow::current_tab() const {
+  return qobject_cast<CaptureTab*>(tabs_->currentWidget());
+}
+
+CapturePage* MainWindow::current_page() const {
+  return current_tab() != nullptr ? current_tab()->page() : nullptr;
 }
 
 void MainWindow::open(const QString& path) {
   outcome_->hide();
-  loading_page_->set_message("Loading", path);
-  loading_page_->set_progress(0);
-  show_page(loading_page_);
-  jobs_.load(ui::to_path(path));
-}
-
-void MainWindow::export_to(const QString& path) {
-  if (!document_) return;
-  outcome_->show_message(Severity::kNotice, "Exporting to " + path + "…");
-  jobs_.export_to(document_, ui::to_path(path));
-}
-
-void MainWindow::choose_file_to_open() {
-  const QString directory = document_ ? QFileInfo(ui::from_path(document_->path)).path() : QString();
-  const QString path =
-      QFileDialog::getOpenFileName(this, "Open a Capture", directory, "Captures (*.sltrace);;All files (*)");
-  if (!path.isEmpty()) open(path);
-}
-
-void MainWindow::choose_file_to_export() {
-  const QFileInfo capture(ui::from_path(document_->path));
-  QFileDialog dialog(this, "Export as Chrome JSON",
-                     capture.dir().filePath(capture.completeBaseName() + ".json"), "Chrome JSON (*.json)");
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("json");
-  if (dialog.exec() == QDialog::Accepted) export_to(dialog.selectedFiles().front());
-}
-
-void MainWindow::show_document(const DocumentPtr& document) {
-  document_ = document;
-  delete std::exchange(capture_page_, nullptr);
-  if (document->store.slice_count() == 0) {
-    empty_page_->set_message("This capture holds no events",
-                             "The program made no Vulkan calls while it was recorded.\n"
-                             "Check that it renders with Vulkan, and record it again.");
-  } else {
-    capture_page_ = new CapturePage(document);
-    pages_->addWidget(capture_page_);
+  const QString wanted = usual_path(path);
+  for (CaptureTab* tab : tabs_->findChildren<CaptureTab*>()) {
+    if (tab->path() != wanted) continue;
+    tabs_->setCurrentWidget(tab);
+    if (tab->is_out_of_date()) tab->load();
+    return;
   }
-  warnings_->hide();
-  if (!document->warnings.empty())
-    warnings_->show_message(Severity::kWarning, banner_text(document->warnings));
-  setWindowTitle(QFileInfo(ui::from_path(document->path)).fileName() + " – " + kTitle);
-  show_open_capture();
+  add_tab(wanted);
 }
 
-void MainWindow::show_open_capture() {
-  show_page(capture_page_ != nullptr ? static_cast<QWidget*>(capture_page_) : empty_page_);
+void MainWindow::add_tab(const QString& path) {
+  auto* tab = new CaptureTab(path);
+  const int index = tabs_->addTab(tab, QFileInfo(path).fileName().replace('&', "&&"));
+  tabs_->setTabToolTip(index, ui::plain_tooltip(path));
+  auto* close = new QToolButton;
+  close->setText("×");
+  close->setAccessibleName("Close the tab");
+  close->setAutoRaise(true);
+  close->setFocusPolicy(Qt::NoFocus);
+  close->setFixedSize(fontMetrics().height() + 2, fontMetrics().height() + 2);
+  tabs_->tabBar()->setTabButton(index, QTabBar::RightSide, close);
+
+  // Closing is queued, because the tab and its button are still at work.
+  const auto close_soon = [this, tab] {
+    QMetaObject::invokeMethod(
+        this, [this, tab = QPointer(tab)] { close_tab(tabs_->indexOf(tab)); }, Qt::QueuedConnection);
+  };
+  connect(close, &QToolButton::clicked, this, close_soon);
+  connect(tab, &CaptureTab::page_changed, this, &MainWindow::follow_current_tab);
+  connect(tab, &CaptureTab::loaded, this, [this, tab] {
+    add_recent_file(tab->path());
+    if (CapturePage* page = tab->page())
+      connect(&page->timeline(), &TimelinePane::range_changed, menus_, &Menus::update);
+  });
+  connect(tab, &CaptureTab::load_failed, this, [this, tab, close_soon](const QString& sentence) {
+    if (!sentence.isEmpty()) report_failure(sentence);
+    if (!tab->document()) close_soon();
+  });
+  tab->load();
+  tabs_->setCurrentIndex(index);
 }
 
-void MainWindow::show_page(QWidget* page) {
-  pages_->setCurrentWidget(page);
-  page->setFocus();
-  document_actions_->setEnabled(document_ != nullptr);
-  timeline_actions_->setEnabled(page == capture_page_);
-  hints_->setVisible(page == capture_page_);
+// Of several files that are opened together, each can fail.
+void MainWindow::report_failure(const QString& sentence) {
+  if (outcome_->isHidden() || outcome_->text() != failures_.join('\n')) failures_.clear();
+  if (failures_.size() < kMostFailuresInBanner) {
+    failures_ << sentence;
+  } else if (failures_.size() == kMostFailuresInBanner) {
+    failures_ << "More files failed; open them one at a time to see why.";
+  }
+  outcome_->show_message(Severity::kError, failures_.join('\n'));
+}
+
+void MainWindow::close_tab(int index) {
+  auto* tab = qobject_cast<CaptureTab*>(tabs_->widget(index));
+  if (tab == nullptr) return;
+  tabs_->removeTab(index);
+  delete tab;
+}
+
+void MainWindow::close_current_tab() {
+  close_tab(tabs_->currentIndex());
+}
+
+void MainWindow::switch_tab(int step) {
+  tabs_->setCurrentIndex((tabs_->currentIndex() + step + tabs_->count()) % tabs_->count());
+}
+
+void MainWindow::show_welcome_page() {
+  tabs_->setCurrentWidget(welcome_);
+}
+
+void MainWindow::clear_recent_files() {
+  forget_recent_files();
+  welcome_->refresh();
+}
+
+void MainWindow::follow_current_tab() {
+  const CaptureTab* tab = current_tab();
+  CapturePage* page = current_page();
+  setWindowTitle(tab != nullptr ? QFileInfo(tab->path()).fileName() + " – " + kTitle : kTitle);
+  if (page != nullptr) {
+    if (search_bars_->indexOf(&page->search_bar()) < 0) search_bars_->addWidget(&page->search_bar());
+    search_bars_->setCurrentWidget(&page->search_bar());
+  }
+  search_bars_->setVisible(page != nullptr);
+  hints_->setVisible(page != nullptr);
+  menus_->update();
+}
+
+void MainWindow::choose_files_to_open() {
+  const QStringList recent = recent_files();
+  const QString near = current_tab() != nullptr ? current_tab()->path() : recent.value(0);
+  const QStringList paths =
+      QFileDialog::getOpenFileNames(this, "Open", near.isEmpty() ? QString() : QFileInfo(near).path(),
+                                    "Captures, traces and logs (*.sltrace *.json *.gz *.pftrace "
+                                    "*.perfetto-trace *.perfetto *.pb *.trace *.csv);;All files (*)");
+  for (const QString& path : paths) open(path);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (dropped_file(*event->mimeData()).isEmpty()) return;
+  if (dropped_files(*event->mimeData()).isEmpty()) return;
   // Never as a move, after which the sender would delete the file.
   event->setDropAction(Qt::CopyAction);
   event->accept();
@@ -205,12 +235,32 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  open(dropped_file(*event->mimeData()));
+  for (const QString& path : dropped_files(*event->mimeData())) open(path);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (exporter_.job().is_running()) {
+    event->ignore();
+    return ask_about_running_export();
+  }
   QSettings().setValue("geometry", saveGeometry());
   QMainWindow::closeEvent(event);
+}
+
+void MainWindow::ask_about_running_export() {
+  auto* question = new QMessageBox(QMessageBox::Question, kTitle, "An export is still being written.",
+                                   QMessageBox::NoButton, this);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setDefaultButton(question->addButton("Keep Exporting", QMessageBox::RejectRole));
+  connect(
+      question->addButton("Cancel It and Quit", QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+      [this] {
+        exporter_.job().cancel();
+        close();
+      },
+      Qt::QueuedConnection);
+  connect(&exporter_, &Exporter::finished, question, &QDialog::reject);
+  question->open();
 }
 
 }  // namespace sightline::analyzer

@@ -2,11 +2,11 @@
 
 #include <QMainWindow>
 
-#include "trace_analyzer/background_jobs.h"
+#include "trace_analyzer/exporter.h"
 
-class QActionGroup;
 class QLabel;
 class QStackedWidget;
+class QTabWidget;
 
 namespace sightline::ui {
 class Banner;
@@ -15,20 +15,31 @@ class Banner;
 namespace sightline::analyzer {
 
 class CapturePage;
-class MessagePage;
+class CaptureTab;
+class Menus;
+class WelcomePage;
 
+// The welcome page, and a tab for each open file.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
   MainWindow();
+  ~MainWindow() override;
 
-  // Both return at once. The capture that is open stays so unless the new one loads.
+  // Returns at once. A file that is open already gets its tab shown, and is read again if it has changed.
   void open(const QString& path);
-  void export_to(const QString& path);
+  void choose_files_to_open();
+  void close_current_tab();
+  // Forwards or backwards, going round.
+  void switch_tab(int step);
+  void show_welcome_page();
+  void clear_recent_files();
 
-  // Null until a capture has loaded.
-  const DocumentPtr& document() const { return document_; }
+  // Null on the welcome page. The page is also null while its tab has none.
+  CaptureTab* current_tab() const;
+  CapturePage* current_page() const;
+  Exporter& exporter() { return exporter_; }
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -36,28 +47,23 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  void add_file_menu();
-  void add_view_menu();
-  void connect_jobs();
-  void choose_file_to_open();
-  void choose_file_to_export();
-  void show_document(const DocumentPtr& document);
-  void show_page(QWidget* page);
-  void show_open_capture();
+  void set_up_tabs();
+  void set_up_status_bar();
+  void add_tab(const QString& path);
+  void close_tab(int index);
+  void follow_current_tab();
+  void report_failure(const QString& sentence);
+  void ask_about_running_export();
 
-  // What became of the last thing that the user asked for; and what is wrong with the open capture.
+  // What became of the last thing that the user asked for.
   ui::Banner* outcome_;
-  ui::Banner* warnings_;
-  QStackedWidget* pages_;
-  MessagePage* empty_page_;
-  MessagePage* loading_page_;
-  // Null while there are no slices to show.
-  CapturePage* capture_page_ = nullptr;
+  QStringList failures_;
+  QTabWidget* tabs_;
+  WelcomePage* welcome_;
+  QStackedWidget* search_bars_;
   QLabel* hints_;
-  QActionGroup* document_actions_;
-  QActionGroup* timeline_actions_;
-  DocumentPtr document_;
-  BackgroundJobs jobs_;
+  Exporter exporter_{*this};
+  Menus* menus_;
 };
 
 }  // namespace sightline::analyzer

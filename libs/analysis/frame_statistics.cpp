@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "analysis/hitches.h"
 #include "capture/store/store.h"
 
 namespace sightline {
@@ -11,11 +12,6 @@ namespace {
 
 constexpr double kNanosecondsPerMillisecond = 1e6;
 constexpr double kNanosecondsPerSecond = 1e9;
-
-// How many of `count` frames make up `percent` of them, rounded up.
-size_t share_of(size_t count, size_t percent) {
-  return (count * percent + 99) / 100;
-}
 
 std::optional<double> frames_per_second(std::span<const int64_t> times) {
   const double total = std::accumulate(times.begin(), times.end(), 0.0);
@@ -63,7 +59,30 @@ FrameStatistics frame_statistics(std::span<const Frame> frames) {
 
 FrameStatistics frame_statistics(const Store& store) {
   const Track* track = store.main_frames();
-  return track == nullptr ? FrameStatistics{} : frame_statistics(track->frames);
+  return track == nullptr ? FrameStatistics{} : frame_statistics(*track);
+}
+
+FrameStatistics frame_statistics(const Track& track, std::optional<Interval> range) {
+  auto first = track.frames.begin();
+  auto last = track.frames.end();
+  if (range) {
+    first =
+        std::partition_point(first, last, [&](const Frame& frame) { return frame.cpu.start < range->start; });
+    last = std::partition_point(first, last, [&](const Frame& frame) { return frame.cpu.end <= range->end; });
+  }
+  FrameStatistics statistics = frame_statistics(std::span(first, last));
+  statistics.sampled = track.info.sampled;
+  return statistics;
+}
+
+std::vector<FrameSeries> frame_series(const Store& store) {
+  std::vector<FrameSeries> series;
+  for (TrackId id = 0; id < store.tracks().size(); ++id) {
+    const Track& track = store.tracks()[id];
+    if (!track.frames.empty())
+      series.push_back({id, frame_statistics(track), find_hitches(track.frames).size()});
+  }
+  return series;
 }
 
 }  // namespace sightline

@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
+#include <vector>
 
-#include "capture/timeline/frame.h"
+#include "capture/timeline/timeline_sink.h"
 
 namespace sightline {
 
@@ -23,12 +25,33 @@ struct FrameStatistics {
   std::optional<double> low_1pct_fps;
   std::optional<double> mean_cpu_busy_ms;
   std::optional<double> mean_gpu_busy_ms;
+  // Whoever shows the figures of a sampled log must show kSampledLogNote with them.
+  bool sampled = false;
+};
+
+constexpr std::string_view kSampledLogNote =
+    "Sampled log: it holds only some of the frames, so percentiles, lows and hitches can miss spikes.";
+
+// The frames of one window or swapchain.
+struct FrameSeries {
+  TrackId track = 0;
+  FrameStatistics statistics;
+  size_t hitch_count = 0;
 };
 
 class Store;
+struct Track;
+
+// How many of `count` make up `percent` of them, rounded up: the nearest rank of a percentile.
+constexpr size_t share_of(size_t count, size_t percent) {
+  return (count * percent + 99) / 100;
+}
 
 FrameStatistics frame_statistics(std::span<const Frame> frames);
 // Of the store's main frames.
 FrameStatistics frame_statistics(const Store& store);
+// Of all its frames, or those that lie wholly in the range.
+FrameStatistics frame_statistics(const Track& track, std::optional<Interval> range = std::nullopt);
+std::vector<FrameSeries> frame_series(const Store& store);
 
 }  // namespace sightline

@@ -1,60 +1,63 @@
 #include "analysis/top_slices.h"
 
 #include <algorithm>
-#include <tuple>
+#include <initializer_list>
+
+#include "analysis/scope.h"
 
 namespace sightline {
 namespace {
 
-constexpr uint32_t kOtherCategory = UINT32_MAX;
+template <class WantsTrack>
+std::vector<SliceTotals> totals_on_tracks(const Store& store, const WantsTrack& wants) {
+  TotalsByName totals(store);
+  for (const RowPart& part : rows_in_scope(store, {})) {
+    if (!wants(store.tracks()[part.track].info.kind)) continue;
+    const Row& row = *part.slices;
+    for (size_t i = part.first; i < part.last; ++i)
+      totals.add(totals.place_of(row.name(i)), {part.track, part.row, i}, row.time(i).duration());
+  }
+  return std::move(totals).finish();
+}
 
-void add_slice(SliceTotals& totals, const Store& store, SliceRef slice) {
-  if (totals.count++ == 0) totals.longest = slice;
-  const int64_t duration = store.time(slice).duration();
-  if (duration == 0 && has_flag(store, slice, "untimed")) {
-    ++totals.untimed;
-    return;
-  }
-  totals.total_ns = totals.total_ns.value_or(0) + duration;
-  if (duration > totals.max_ns.value_or(-1)) {
-    totals.max_ns = duration;
-    totals.longest = slice;
-  }
+std::vector<SliceTotals> totals_of_kinds(const Store& store, std::initializer_list<TrackKind> kinds) {
+  return totals_on_tracks(
+      store, [&](TrackKind kind) { return std::find(kinds.begin(), kinds.end(), kind) != kinds.end(); });
+}
+
+std::vector<SliceTotals> take_category(std::vector<SliceTotals>& totals, std::string_view category) {
+  const auto first = std::partition(totals.begin(), totals.end(),
+                                    [&](const SliceTotals& entry) { return entry.category != category; });
+  std::vector<SliceTotals> taken(first, totals.end());
+  totals.erase(first, totals.end());
+  return taken;
 }
 
 }  // namespace
 
-bool has_flag(const Store& store, SliceRef slice, std::string_view key) {
-  return store.argument(slice, key) == ArgumentValue(true);
+std::vector<SliceTotals> top_slices(const Store& store, std::string_view category, size_t limit) {
+  std::vector<SliceTotals> all = totals_on_tracks(store, [](TrackKind /*kind*/) { return true; });
+  std::vector<SliceTotals> totals = take_category(all, category);
+  keep_greatest(totals, limit);
+  return totals;
 }
 
-std::vector<SliceTotals> top_slices(const Store& store, std::string_view category, size_t limit) {
-  std::vector<SliceTotals> totals;
-  std::vector<uint32_t> places(store.name_count(), kOtherCategory);
-  for (NameId id = 0; id < store.name_count(); ++id) {
-    if (store.name(id).category != category) continue;
-    places[id] = static_cast<uint32_t>(totals.size());
-    totals.push_back({.name = store.name(id).text});
+std::vector<TopList> top_lists(const Store& store, size_t limit) {
+  // Together, because a JSON file that does not describe its tracks has passes on threads.
+  std::vector<SliceTotals> slices = totals_of_kinds(store, {TrackKind::kPasses, TrackKind::kThread});
+  std::vector<TopList> lists;
+  lists.push_back({"top_passes", "Top GPU passes", take_category(slices, category::kPass)});
+  lists.push_back({"top_calls", "Top Vulkan calls on the CPU", take_category(slices, category::kApi)});
+  lists.push_back({"top_gpu_work", "Top GPU work", totals_of_kinds(store, {TrackKind::kGpuQueue})});
+  lists.push_back({"top_slices", "Top slices on threads", std::move(slices)});
+  lists.push_back({"top_async", "Top asynchronous slices", totals_of_kinds(store, {TrackKind::kAsync})});
+  lists.push_back(
+      {"top_threads", "Top threads by time on a CPU core", totals_of_kinds(store, {TrackKind::kCpuCore})});
+  for (TopList& list : lists) {
+    std::erase_if(list.names, [](const SliceTotals& entry) { return entry.instant; });
+    keep_greatest(list.names, limit);
   }
-  if (totals.empty()) return totals;
-
-  for (TrackId track = 0; track < store.tracks().size(); ++track) {
-    const std::vector<Row>& rows = store.tracks()[track].rows;
-    for (uint32_t row = 0; row < rows.size(); ++row) {
-      for (size_t i = 0; i < rows[row].size(); ++i) {
-        const uint32_t place = places[rows[row].name(i)];
-        if (place != kOtherCategory) add_slice(totals[place], store, {track, row, i});
-      }
-    }
-  }
-  for (SliceTotals& entry : totals) {
-    if (entry.total_ns) entry.mean_ns = *entry.total_ns / static_cast<int64_t>(entry.count - entry.untimed);
-  }
-  std::sort(totals.begin(), totals.end(), [](const SliceTotals& a, const SliceTotals& b) {
-    return std::tie(b.total_ns, b.count, a.name) < std::tie(a.total_ns, a.count, b.name);
-  });
-  totals.resize(std::min(limit, totals.size()));
-  return totals;
+  return lists;
 }
 
 }  // namespace sightline

@@ -1,5 +1,7 @@
 #include "ui/job.h"
 
+#include <QCoreApplication>
+#include <QPointer>
 #include <QThreadPool>
 #include <mutex>
 #include <utility>
@@ -13,10 +15,18 @@ constexpr int kProgressIntervalMs = 100;
 
 }  // namespace
 
+QThreadPool& worker_pool() {
+  // Not Qt's global pool: painting waits for that one.
+  static QPointer<QThreadPool> pool;
+  if (pool == nullptr) {
+    pool = new QThreadPool(QCoreApplication::instance());
+    pool->setMaxThreadCount(kMostWorkers);
+  }
+  return *pool;
+}
+
 void run_detached(std::function<void()> work) {
-  QThreadPool& workers = *QThreadPool::globalInstance();
-  workers.setMaxThreadCount(kMostWorkers);
-  workers.start(std::move(work));
+  worker_pool().start(std::move(work));
 }
 
 struct Job::Run {

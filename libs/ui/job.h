@@ -9,7 +9,12 @@
 
 #include "capture/progress.h"
 
+class QThreadPool;
+
 namespace sightline::ui {
+
+// Everything here is for the window's thread.
+QThreadPool& worker_pool();
 
 // Runs on a worker, and lets go of what it captured there. The application waits for it before it ends.
 void run_detached(std::function<void()> work);

@@ -2,10 +2,10 @@ add_library(analyzer_sample_capture STATIC sample_capture.cpp)
 target_link_libraries(analyzer_sample_capture PUBLIC sightline_test_support)
 
 sightline_add_test(analyzer_model_tests
-  SOURCES analysis_test.cpp model_test.cpp
+  SOURCES analysis_test.cpp model_test.cpp range_test.cpp
   LIBRARIES analyzer_sample_capture sightline_analyzer_model)
 
 sightline_add_test(analyzer_window_tests
-  SOURCES window_fixture.cpp window_test.cpp
+  SOURCES files_test.cpp panels_test.cpp window_fixture.cpp
   LIBRARIES analyzer_sample_capture sightline_analyzer_window)
 add_dependencies(analyzer_window_tests sightline-analyzer VkLayer_sightline)

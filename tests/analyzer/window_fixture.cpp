@@ -1,11 +1,17 @@
 #include "analyzer/window_fixture.h"
 
+#include <QAbstractButton>
+#include <QHeaderView>
 #include <QLabel>
+#include <QLineEdit>
 #include <QSettings>
+#include <QTabBar>
+#include <QTabWidget>
 
 #include "base/text.h"
 #include "support/slices.h"
 #include "trace_analyzer/panels/details_panel.h"
+#include "trace_analyzer/timeline/timeline_view.h"
 #include "ui/application.h"
 #include "ui/banner.h"
 #include "ui/plain_text.h"
@@ -20,12 +26,21 @@ AnalyzerWindow::AnalyzerWindow()
       variables(environment) {
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, ui::from_path(scratch.path()));
   ui::set_up_application("sightline-analyzer");
+  make_window();
+}
+
+void AnalyzerWindow::make_window() {
+  window.reset();
   window = std::make_unique<analyzer::MainWindow>();
   window->show();
+  activate(*window);
+}
+
+void AnalyzerWindow::activate(QWidget& widget) {
   // There is no window manager to hand out the focus.
   EXPECT_TRUE(eventually([&] {
-    window->activateWindow();
-    return window->isActiveWindow();
+    widget.activateWindow();
+    return QApplication::activeWindow() == &widget;
   }));
 }
 
@@ -53,16 +68,101 @@ void AnalyzerWindow::click(const QWidget& widget, QPoint position) {
 }
 
 void AnalyzerWindow::click(SliceRef slice) {
-  click(timeline(), centre_of(slice));
-  ASSERT_TRUE(eventually([&] { return scene().selected == slice; }));
+  analyzer::TimelineView& tracks = timeline().view();
+  click(*tracks.viewport(), tracks.scene().rect_of(slice).center().toPoint());
+  ASSERT_TRUE(eventually([&] { return timeline().selected_slice() == slice; }));
 }
 
-void AnalyzerWindow::open(const std::string& bytes) {
-  const analyzer::DocumentPtr before = window->document();
-  window->open(ui::from_path(scratch.write("sample.sltrace", bytes)));
-  ASSERT_TRUE(eventually([&] { return window->document() != before; })) << banner("outcome");
-  // Lets the new page be laid out.
+void AnalyzerWindow::click_row(const QAbstractItemView& table, int row) {
+  click(*table.viewport(), table.visualRect(table.model()->index(row, 0)).center());
+}
+
+void AnalyzerWindow::click_heading(const QTableView& table, int column) {
+  const QHeaderView& header = *table.horizontalHeader();
+  click(header,
+        {header.sectionViewportPosition(column) + header.sectionSize(column) / 2, header.height() / 2});
+  ASSERT_TRUE(eventually([&] { return header.sortIndicatorSection() == column; }));
+}
+
+void AnalyzerWindow::click_tab(const QString& title) {
+  const QTabBar& bar = *find<QTabWidget>("Tables").tabBar();
+  int tab = 0;
+  while (tab < bar.count() && !bar.tabText(tab).startsWith(title)) ++tab;
+  ASSERT_LT(tab, bar.count());
+  click(bar, bar.tabRect(tab).center());
+  ASSERT_TRUE(eventually([&] { return bar.currentIndex() == tab; }));
   QApplication::processEvents();
+}
+
+void AnalyzerWindow::click_button(const QString& text, const QWidget* within) {
+  const QAbstractButton* found = nullptr;
+  ASSERT_TRUE(eventually([&] {
+    for (const auto* button : (within != nullptr ? within : window.get())->findChildren<QAbstractButton*>()) {
+      if (button->isVisible() && button->text() == text) found = button;
+    }
+    return found != nullptr;
+  })) << text.toStdString();
+  QApplication::processEvents();
+  click(*found, found->rect().center());
+}
+
+void AnalyzerWindow::drag_range(Interval time) {
+  analyzer::TimelineView& tracks = timeline().view();
+  const auto move = [&](int64_t moment) {
+    move_to(*tracks.viewport(), {qRound(tracks.scene().x_of(moment)), tracks.viewport()->height() / 2});
+  };
+  move(time.start);
+  xdotool({"keydown", "shift", "mousedown", "1"});
+  move(time.end);
+  xdotool({"mouseup", "1", "keyup", "shift"});
+  ASSERT_TRUE(eventually([&] { return shows_label("Selected range"); }));
+}
+
+QWidget& AnalyzerWindow::dialog() {
+  if (!eventually([] { return QApplication::activeModalWidget() != nullptr; }))
+    throw std::runtime_error("No dialog opened.");
+  QWidget& opened = *QApplication::activeModalWidget();
+  activate(opened);
+  return opened;
+}
+
+void AnalyzerWindow::answer_dialog(const std::string& key, const std::string& path) {
+  xdotool({"key", key});
+  // Set rather than typed, or the completer's popup would take the keys.
+  dialog().findChild<QLineEdit*>("fileNameEdit")->setText(ui::from_path(path));
+  xdotool({"key", "Return"});
+  ASSERT_TRUE(eventually([] { return QApplication::activeModalWidget() == nullptr; }));
+  activate(*window);
+}
+
+std::string AnalyzerWindow::open(const std::string& bytes, const std::string& name) {
+  std::string path = scratch.write(name, bytes);
+  window->open(ui::from_path(path));
+  wait_until_shown();
+  return path;
+}
+
+void AnalyzerWindow::wait_until_shown() {
+  ASSERT_TRUE(eventually([&] { return window->current_page() != nullptr && shows_label("Whole capture"); }))
+      << banner("outcome");
+}
+
+std::string AnalyzerWindow::selected_name() const {
+  const std::optional<SliceRef> selected = timeline().selected_slice();
+  return selected ? std::string(store().name(*selected).text) : "";
+}
+
+std::vector<std::string> AnalyzerWindow::rows_of(const QString& table) const {
+  const QAbstractItemModel& model = *find<QAbstractItemView>(table).model();
+  std::vector<std::string> rows;
+  for (int row = 0; row < model.rowCount(); ++row) {
+    QStringList cells;
+    for (int column = 0; column < model.columnCount(); ++column) {
+      if (const QVariant cell = model.index(row, column).data(); cell.isValid()) cells << cell.toString();
+    }
+    rows.push_back(cells.join('|').toStdString());
+  }
+  return rows;
 }
 
 SliceRef AnalyzerWindow::in_view(std::string_view name) const {

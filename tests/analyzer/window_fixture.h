@@ -3,11 +3,13 @@
 #include <gmock/gmock.h>
 
 #include <QApplication>
+#include <QTableView>
 #include <functional>
 
 #include "support/virtual_display.h"
+#include "trace_analyzer/capture_tab.h"
 #include "trace_analyzer/main_window.h"
-#include "trace_analyzer/timeline/timeline_view.h"
+#include "trace_analyzer/timeline/timeline_pane.h"
 
 namespace sightline::test {
 
@@ -22,22 +24,41 @@ class AnalyzerWindow : public testing::Test {
   void move_to(const QWidget& widget, QPoint position);
   void click(const QWidget& widget, QPoint position);
   void click(SliceRef slice);
-  void open(const std::string& bytes);
+  void click_row(const QAbstractItemView& table, int row);
+  void click_heading(const QTableView& table, int column);
+  void click_tab(const QString& title);
+  // The visible button with this text; it may take a while to appear.
+  void click_button(const QString& text, const QWidget* within = nullptr);
+  // Shift+drags over the timeline.
+  void drag_range(Interval time);
+  // Waits for a dialog and gives it the keyboard.
+  QWidget& dialog();
+  // Types a path into the file dialog that a key opens.
+  void answer_dialog(const std::string& key, const std::string& path);
+  // Returns the file's path once it is shown.
+  std::string open(const std::string& bytes, const std::string& name = "sample.sltrace");
+  void wait_until_shown();
+  void make_window();
+  static void activate(QWidget& widget);
 
+  // Within the current tab if that has one, else anywhere.
   template <class Widget>
   Widget& find(const QString& name = {}) const {
-    auto* widget = window->findChild<Widget*>(name);
+    Widget* widget =
+        window->current_tab() != nullptr ? window->current_tab()->findChild<Widget*>(name) : nullptr;
+    if (widget == nullptr) widget = window->findChild<Widget*>(name);
     if (widget == nullptr) throw std::runtime_error("The window lacks a widget that the test needs.");
     return *widget;
   }
-  analyzer::TimelineView& timeline() const { return find<analyzer::TimelineView>(); }
-  const analyzer::Scene& scene() const { return timeline().scene(); }
-  Interval view() const { return scene().window.visible(); }
-  const Store& store() const { return window->document()->store; }
+  analyzer::TimelinePane& timeline() const { return find<analyzer::TimelinePane>(); }
+  Interval view() const { return timeline().visible_time(); }
+  const Store& store() const { return window->current_tab()->document()->store; }
   // The first of this name that lies in the right half of the view.
   SliceRef in_view(std::string_view name) const;
-  QPoint centre_of(SliceRef slice) const { return scene().rect_of(slice).center().toPoint(); }
+  std::string selected_name() const;
   QString details() const;
+  // The rows as they are shown, with | between the cells.
+  std::vector<std::string> rows_of(const QString& table) const;
   // Empty while the banner is hidden.
   std::string banner(const QString& name) const;
   bool shows_label(const QString& text) const;

@@ -1,16 +1,13 @@
 #include "trace_analyzer/model/description.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
-#include "trace_analyzer/model/navigation.h"
 
 namespace sightline::analyzer {
 namespace {
 
 constexpr size_t kMostLinks = 16;
-constexpr std::string_view kNotMeasured = "n/a";
 
 // Arguments that are shown as a sentence.
 constexpr std::pair<std::string_view, std::string_view> kCautions[] = {
@@ -18,14 +15,8 @@ constexpr std::pair<std::string_view, std::string_view> kCautions[] = {
     {"coarse", "Coarse: timed from outside, so the duration may include neighbouring work."},
     {"estimated_alignment", "Estimated alignment: its place against CPU times is estimated, not calibrated."},
     {"startup", "Start-up: this frame is left out of statistics and hitches."},
+    {"unfinished", "Unfinished: the file does not say when it ended, so it lasts until the capture does."},
     {"cut", "Cut: the capture holds only a part of this frame, so statistics leave it out."},
-};
-
-constexpr std::pair<std::string_view, std::string_view> kCategoryTitles[] = {
-    {category::kFrame, "Frame, on the CPU"}, {category::kGpuFrame, "Frame, on the GPU"},
-    {category::kApi, "Vulkan call"},         {category::kBatch, "GPU batch"},
-    {category::kLabel, "Debug label"},       {category::kPass, "GPU pass"},
-    {category::kCommand, "GPU command"},     {category::kLost, "Gap in the recording"},
 };
 
 constexpr std::pair<std::string_view, std::string_view> kBusyTimes[] = {{"cpu_busy_ms", "CPU busy"},
@@ -46,13 +37,14 @@ std::string value_text(const ArgumentValue& value) {
   return std::string(std::get<std::string_view>(value));
 }
 
-std::string fps_text(std::optional<double> fps) {
-  return fps ? fixed_decimal(*fps, 1) + " fps" : std::string(kNotMeasured);
-}
-
 std::optional<int64_t> measured_duration(const Store& store, SliceRef slice) {
   if (has_flag(store, slice, "untimed")) return std::nullopt;
   return store.time(slice).duration();
+}
+
+bool is_frame(const Store& store, SliceRef slice) {
+  const TrackKind kind = store.tracks()[slice.track].info.kind;
+  return kind == TrackKind::kFrames || kind == TrackKind::kGpuFrames;
 }
 
 // A batch's alignment is that of everything in it.
@@ -72,11 +64,26 @@ std::vector<std::string> cautions_of(const Document& document, SliceRef slice) {
   return cautions;
 }
 
+// The slice one level up in the same lane.
+std::optional<SliceRef> parent_of(const Store& store, SliceRef slice) {
+  if (store.row(slice).depth() == 0) return std::nullopt;
+  const Row& above = store.tracks()[slice.track].rows[slice.row - 1];
+  const size_t after = above.first_starting_at(store.time(slice).start + 1);
+  return after == 0 ? std::nullopt : std::optional(SliceRef{slice.track, slice.row - 1, after - 1});
+}
+
+Property link_to(const Store& store, std::string_view relation, SliceRef target) {
+  return {std::string(relation), std::string(store.name(target).text), target};
+}
+
 Section timing_of(const Store& store, SliceRef slice) {
-  const auto start = static_cast<double>(store.time(slice).start - store.bounds().start);
-  Section timing{"Timing", {{"Duration", duration_text(measured_duration(store, slice))}}};
-  const std::string_view kind = store.name(slice).category;
-  if (kind == category::kFrame || kind == category::kGpuFrame) {
+  const SliceName& name = store.name(slice);
+  const std::string start = moment_text(store.time(slice).start - store.bounds().start);
+  Section timing{"Timing", {{name.instant ? "Time" : "Start", start}}};
+  if (!name.instant)
+    timing.properties.insert(timing.properties.begin(),
+                             {"Duration", duration_text(measured_duration(store, slice))});
+  if (is_frame(store, slice)) {
     for (const auto& [key, title] : kBusyTimes) {
       const ArgumentValue value = store.argument(slice, key).value_or(false);
       const auto* ms = std::get_if<double>(&value);
@@ -84,133 +91,96 @@ Section timing_of(const Store& store, SliceRef slice) {
           {std::string(title), milliseconds_text(ms != nullptr ? std::optional(*ms) : std::nullopt)});
     }
   }
-  timing.properties.push_back({"Start", fixed_decimal(start / 1e6, 6) + " ms"});
+  if (const auto parent = parent_of(store, slice))
+    timing.properties.push_back(link_to(store, "Nested in", *parent));
+  if (const auto batch = store.batch_of(slice); batch && *batch != slice)
+    timing.properties.push_back(link_to(store, "In batch", *batch));
   return timing;
 }
 
 Section arguments_of(const Store& store, SliceRef slice) {
-  Section section{store.name(slice).category == category::kCommand ? "Arguments" : "Properties"};
+  Section section{"Arguments"};
   for (const Argument& argument : store.arguments(slice)) {
-    if (look_up(kCautions, argument.key) || look_up(kBusyTimes, argument.key)) continue;
+    const bool is_caution = argument.value == ArgumentValue(true) && look_up(kCautions, argument.key);
+    if (is_caution || (is_frame(store, slice) && look_up(kBusyTimes, argument.key))) continue;
     section.properties.push_back({std::string(argument.key), value_text(argument.value)});
   }
   return section;
 }
 
-Section submission_of(const Store& store, SliceRef slice) {
-  Section section{"Submission"};
-  const auto add_link = [&](const char* name, SliceRef target) {
-    section.properties.push_back({name, std::string(store.name(target).text), target});
-  };
-  const std::vector<Flow> links = submit_links(store, slice);
-  for (const Flow& link : std::span(links).first(std::min(links.size(), kMostLinks))) {
-    if (link.from == slice) {
-      add_link("GPU work", link.to);
-    } else {
-      add_link("Submitted by", link.from);
-    }
-    if (is_marked(store, link.to, "untimed")) continue;
-    const std::string delay = format_duration(store.time(link.to).start - store.time(link.from).start);
-    const bool estimated = is_marked(store, link.to, "estimated_alignment");
-    section.properties.push_back({"Submit to start", estimated ? delay + " (estimated)" : delay});
+struct ArrowWords {
+  std::string_view source;
+  std::string_view target;
+  std::string_view delay;
+};
+
+ArrowWords words_for(const Store& store, const Flow& flow) {
+  const std::string_view from = store.name(flow.from).category;
+  const std::string_view to = store.name(flow.to).category;
+  if (from == category::kApi && to == category::kBatch)
+    return {"Submitted by", "GPU work", "Submit to start"};
+  if (from == category::kBatch && to == category::kApi) return {"Waits for", "Awaited by", "End to wake-up"};
+  if (from == category::kBatch && to == category::kBatch) return {"Waits for", "Unblocks", "End to start"};
+  return {"From", "To", "Delay"};
+}
+
+void add_arrows(Section& section, const Store& store, std::span<const Flow> flows, bool incoming) {
+  for (const Flow& flow : flows.first(std::min(flows.size(), kMostLinks))) {
+    const ArrowWords words = words_for(store, flow);
+    section.properties.push_back(incoming ? link_to(store, words.source, flow.from)
+                                          : link_to(store, words.target, flow.to));
+    const auto either_is = [&](std::string_view flag) {
+      return is_marked(store, flow.from, flag) || is_marked(store, flow.to, flag);
+    };
+    if (either_is("untimed")) continue;
+    section.properties.push_back(
+        {std::string(words.delay), concat(format_duration(flow.arrives - flow.leaves),
+                                          either_is("estimated_alignment") ? " (estimated)" : "")});
   }
-  if (links.size() > kMostLinks)
-    section.properties.push_back({"More batches", concat(links.size() - kMostLinks)});
-  if (const auto batch = store.batch_of(slice); batch && *batch != slice) add_link("In batch", *batch);
+  if (flows.size() > kMostLinks)
+    section.properties.push_back(
+        {incoming ? "More arriving" : "More leaving", grouped(flows.size() - kMostLinks)});
+}
+
+// GPU work shares the arrows of its batch.
+Section arrows_of(const Store& store, SliceRef slice) {
+  const SliceRef owner = store.batch_of(slice).value_or(slice);
+  Section section{owner == slice ? "Arrows" : "Arrows of its batch"};
+  add_arrows(section, store, store.flows_to(owner), true);
+  add_arrows(section, store, store.flows_from(owner), false);
   return section;
 }
 
-Section namesakes_of(const Document& document, SliceRef slice) {
-  const SliceName& name = document.store.name(slice);
-  const auto totals = document.totals.find(name.category);
-  if (totals == document.totals.end()) return {};
-  for (const SliceTotals& entry : totals->second) {
-    if (entry.name != name.text || entry.count < 2) continue;
-    return {"All of this name",
-            {{"Count", concat(entry.count)},
-             {"Mean", duration_text(entry.mean_ns)},
-             {"Longest", duration_text(entry.max_ns), entry.longest}}};
-  }
-  return {};
-}
-
-Section frames_of(const Document& document) {
-  const FrameStatistics& frames = document.statistics;
-  if (frames.measured == 0) {
-    return {"Frames",
-            {{"Count", concat(frames.count)}, {"Statistics", "n/a: there is no whole frame after start-up"}}};
-  }
-  std::string count = concat(frames.count);
-  if (frames.measured != frames.count) count += concat(" (", frames.measured, " in statistics)");
-  return {"Frames",
-          {{"Count", count},
-           {"Average", fps_text(frames.avg_fps)},
-           {"1% low", fps_text(frames.low_1pct_fps)},
-           {"Median", milliseconds_text(frames.p50_ms)},
-           {"95th percentile", milliseconds_text(frames.p95_ms)},
-           {"99th percentile", milliseconds_text(frames.p99_ms)},
-           {"Longest", milliseconds_text(frames.max_ms)},
-           {"Mean CPU busy", milliseconds_text(frames.mean_cpu_busy_ms)},
-           {"Mean GPU busy", milliseconds_text(frames.mean_gpu_busy_ms)},
-           {"Hitches", concat(document.hitches.size())}}};
+Section namesakes_of(const SliceTotals* totals) {
+  if (totals == nullptr || totals->count < 2) return {};
+  Section section{"This name in the statistics", {{"Count", grouped(totals->count)}}};
+  if (!totals->max_ns) return section;
+  section.properties.push_back({"Mean", duration_text(totals->mean_ns)});
+  section.properties.push_back({"Longest", duration_text(totals->max_ns), totals->longest});
+  return section;
 }
 
 }  // namespace
 
-std::string process_title(const Process& process) {
-  return concat(process.name, " (PID ", process.pid, ")");
-}
-
-std::string duration_text(std::optional<int64_t> nanoseconds) {
-  return nanoseconds ? format_duration(*nanoseconds) : std::string(kNotMeasured);
-}
-
-std::string milliseconds_text(std::optional<double> milliseconds) {
-  return milliseconds ? format_duration(std::llround(*milliseconds * 1e6)) : std::string(kNotMeasured);
-}
-
-Description describe_slice(const Document& document, SliceRef slice) {
+Description describe_slice(const Document& document, SliceRef slice, const SliceTotals* namesakes) {
   const Store& store = document.store;
   const SliceName& name = store.name(slice);
-  const TrackInfo& track = store.tracks()[slice.track].info;
-  std::string subtitle(look_up(kCategoryTitles, name.category).value_or(name.category));
-  if (track.kind >= TrackKind::kBatches) {
-    subtitle += concat(" · ", track.kind == TrackKind::kThread ? track.name : track.group);
-  }
+  std::string subtitle = track_title(store, slice.track);
+  if (!name.category.empty()) subtitle = concat(category_title(name.category), " · ", subtitle);
   Description description{std::string(name.text),
                           subtitle,
                           cautions_of(document, slice),
-                          {timing_of(store, slice), arguments_of(store, slice), submission_of(store, slice),
-                           namesakes_of(document, slice)}};
+                          {timing_of(store, slice), arrows_of(store, slice), arguments_of(store, slice),
+                           namesakes_of(namesakes)}};
   std::erase_if(description.sections, [](const Section& section) { return section.properties.empty(); });
-  return description;
-}
-
-Description describe_capture(const Document& document) {
-  const Store& store = document.store;
-  Description description{
-      "Summary",
-      concat(format_duration(store.bounds().duration()), " · ", count_of(store.slice_count(), "slice")),
-      {},
-      {frames_of(document)}};
-  if (const Track* frames = store.main_frames(); frames != nullptr && store.processes().size() > 1) {
-    description.sections[0].heading += concat(" of ", process_title(store.processes()[frames->info.process]));
-  }
-  for (const Process& process : store.processes()) {
-    Section& section = description.sections.emplace_back(Section{process_title(process)});
-    for (const auto& [name, value] : process.facts) section.properties.push_back({name, value});
-  }
-  if (!document.warnings.empty()) {
-    Section& section = description.sections.emplace_back(Section{"Warnings"});
-    for (const std::string& warning : document.warnings) section.properties.push_back({"", warning});
-  }
   return description;
 }
 
 std::string describe_briefly(const Document& document, SliceRef slice) {
   const Store& store = document.store;
-  std::string text =
-      concat(to_printable(store.name(slice).text), "\n", duration_text(measured_duration(store, slice)));
+  const SliceName& name = store.name(slice);
+  std::string text = concat(to_printable(shortened(name.text)), "\n",
+                            name.instant ? "Instant" : duration_text(measured_duration(store, slice)));
   for (const std::string& caution : cautions_of(document, slice)) text += concat("\n", caution);
   return text;
 }

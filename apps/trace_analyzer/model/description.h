@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/slice_totals.h"
 #include "trace_analyzer/model/document.h"
+#include "trace_analyzer/model/wording.h"
 
 namespace sightline::analyzer {
 
@@ -29,15 +31,13 @@ struct Description {
   std::vector<Section> sections;
 };
 
-Description describe_slice(const Document& document, SliceRef slice);
-Description describe_capture(const Document& document);
+// `namesakes` are the totals of the slice's name, if they are known.
+Description describe_slice(const Document& document, SliceRef slice, const SliceTotals* namesakes = nullptr);
 // A few lines, for a tooltip.
 std::string describe_briefly(const Document& document, SliceRef slice);
 
-// "vkcube (PID 123)".
-std::string process_title(const Process& process);
-// "n/a" where there is none.
-std::string duration_text(std::optional<int64_t> nanoseconds);
-std::string milliseconds_text(std::optional<double> milliseconds);
+Description describe_capture(const Document& document);
+// It sorts the frames in the range, so it belongs on a worker.
+Description describe_range(const Document& document, Interval range);
 
 }  // namespace sightline::analyzer

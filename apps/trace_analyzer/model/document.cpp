@@ -1,5 +1,7 @@
 #include "trace_analyzer/model/document.h"
 
+#include <mutex>
+
 #include "base/text.h"
 #include "capture/load.h"
 #include "capture/pool/recovery.h"
@@ -11,13 +13,10 @@ Document::Document(std::string file, Store loaded)
     : path(std::move(file)),
       store(std::move(loaded)),
       statistics(frame_statistics(store)),
-      hitches(find_hitches(store)) {
+      hitches(find_hitches(store)),
+      series(frame_series(store)) {
   for (const Hitch& hitch : hitches) {
     if (const auto slice = slice_of_frame(store, hitch.index)) hitches_by_slice[*slice] = hitch;
-  }
-  for (const std::string_view name :
-       {category::kPass, category::kLabel, category::kCommand, category::kApi}) {
-    totals[name] = top_slices(store, name);
   }
   if (store.lost_events() != 0) {
     warnings.push_back(concat(count_of(store.lost_events(), "event"),
@@ -28,12 +27,18 @@ Document::Document(std::string file, Store loaded)
 
 Result<DocumentPtr> open_document(const std::string& path, Progress& progress) {
   // The program may have crashed since the analyzer started, leaving the end of this capture in its pool.
-  const Recovery recovery = recover_abandoned_captures();
+  const std::vector<Error> failures = recover_captures();
   Result<Store> store = load_capture(path, progress);
   if (!store) return store.error();
   auto document = std::make_shared<Document>(path, std::move(*store));
-  for (const Error& failure : recovery.failures) document->warnings.push_back(failure.message);
+  for (const Error& failure : failures) document->warnings.push_back(failure.message);
   return DocumentPtr(std::move(document));
+}
+
+std::vector<Error> recover_captures() {
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  return recover_abandoned_captures().failures;
 }
 
 }  // namespace sightline::analyzer

@@ -7,7 +7,7 @@
 
 #include "analysis/frame_statistics.h"
 #include "analysis/hitches.h"
-#include "analysis/top_slices.h"
+#include "analysis/slice_totals.h"
 #include "base/result.h"
 #include "capture/progress.h"
 
@@ -22,8 +22,7 @@ struct Document {
   FrameStatistics statistics;
   std::vector<Hitch> hitches;
   std::map<SliceRef, Hitch> hitches_by_slice;
-  // By category.
-  std::map<std::string_view, std::vector<SliceTotals>> totals;
+  std::vector<FrameSeries> series;
   // Whatever the reader must know before trusting the picture, lost events first.
   std::vector<std::string> warnings;
 };
@@ -31,5 +30,9 @@ struct Document {
 using DocumentPtr = std::shared_ptr<const Document>;
 
 Result<DocumentPtr> open_document(const std::string& path, Progress& progress);
+
+// Finishes the captures of programs that died, and returns what failed. Waits for any other thread that is
+// at it, so that no capture is read while it is half finished.
+std::vector<Error> recover_captures();
 
 }  // namespace sightline::analyzer

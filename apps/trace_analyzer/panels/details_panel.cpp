@@ -1,9 +1,15 @@
 #include "trace_analyzer/panels/details_panel.h"
 
-#include <QEvent>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QMimeData>
+#include <QTextDocumentFragment>
 #include <QTextTable>
 
+#include "trace_analyzer/panels/panel_support.h"
 #include "ui/plain_text.h"
+#include "ui/table_copy.h"
 #include "ui/theme.h"
 
 namespace sightline::analyzer {
@@ -12,6 +18,27 @@ namespace {
 constexpr int kPanelMargin = 10;
 // Longer values go below their name, at full width.
 constexpr size_t kLongestInColumn = 40;
+
+// Laying text out takes time, and copying gives all of it.
+constexpr size_t kLongestTitle = 300;
+constexpr size_t kLongestValue = 2000;
+constexpr int kMostDetailRows = 400;
+
+QString shown(const std::string& text) {
+  return ui::to_display(shortened(text, kLongestValue));
+}
+
+QString as_table(const Description& description) {
+  const auto cell = [](const std::string& text) { return ui::spreadsheet_cell(ui::to_display(text)); };
+  QStringList lines{cell(description.title), cell(description.subtitle)};
+  for (const std::string& caution : description.cautions) lines << cell(caution);
+  for (const Section& section : description.sections) {
+    lines << cell(section.heading);
+    for (const Property& property : section.properties)
+      lines << cell(property.name) + '\t' + cell(property.value);
+  }
+  return lines.join('\n') + '\n';
+}
 
 QTextCharFormat colored(const QColor& color) {
   QTextCharFormat format;
@@ -35,7 +62,7 @@ void add_wide_row(QTextTable& table, const std::string& text, const QTextCharFor
   QTextTableCellFormat padding = cell.format().toTableCellFormat();
   padding.setTopPadding(space);
   cell.setFormat(padding);
-  cell.firstCursorPosition().insertText(ui::to_display(text), format);
+  cell.firstCursorPosition().insertText(shown(text), format);
 }
 
 }  // namespace
@@ -45,6 +72,12 @@ DetailsPanel::DetailsPanel(QWidget* parent) : QTextBrowser(parent) {
   setFrameShape(QFrame::NoFrame);
   setMinimumWidth(220);
   setOpenLinks(false);
+  setUndoRedoEnabled(false);
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  addAction("&Copy", this, &QTextEdit::copy);
+  addAction("Copy Whole &Table", QKeySequence("Ctrl+Shift+A"), this, [this] {
+    QGuiApplication::clipboard()->setText(as_table(description_));
+  })->setShortcutContext(Qt::WidgetShortcut);
   document()->setDocumentMargin(kPanelMargin);
   connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& address) {
     if (const size_t link = address.fragment().toUInt(); link < links_.size())
@@ -62,12 +95,29 @@ void DetailsPanel::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) rebuild();
 }
 
+void DetailsPanel::keyPressEvent(QKeyEvent* event) {
+  if (is_motion_key(*event)) return event->ignore();
+  QTextBrowser::keyPressEvent(event);
+}
+
+QMimeData* DetailsPanel::createMimeDataFromSelection() const {
+  // Plain text only. One value stays as it is; several could be meant for a spreadsheet.
+  QStringList lines = textCursor().selection().toPlainText().split('\n', Qt::SkipEmptyParts);
+  if (lines.size() > 1) {
+    for (QString& line : lines) line = ui::spreadsheet_cell(line);
+  }
+  auto* data = new QMimeData;
+  data->setText(lines.join('\n'));
+  return data;
+}
+
 void DetailsPanel::rebuild() {
   clear();
   links_.clear();
   QTextCursor cursor(document());
   cursor.beginEditBlock();
-  cursor.insertText(ui::to_display(description_.title), bold(font().pointSizeF() * 1.3));
+  cursor.insertText(ui::to_display(shortened(description_.title, kLongestTitle)),
+                    bold(font().pointSizeF() * 1.3));
 
   QTextTableFormat format;
   format.setBorder(0);
@@ -82,12 +132,21 @@ void DetailsPanel::rebuild() {
   QTextCharFormat caution;
   caution.setBackground(ui::theme_colors().warning_background);
   for (const std::string& text : description_.cautions) add_wide_row(table, text, caution, kPanelMargin);
-  for (const Section& section : description_.sections) {
-    add_wide_row(table, section.heading, bold(font().pointSizeF()), kPanelMargin + 4);
-    for (const Property& property : section.properties) add_property(table, property);
-  }
+  if (!add_sections(table))
+    add_wide_row(table, "There is more. Right-click to copy the whole table.", caution, kPanelMargin);
   cursor.endEditBlock();
   moveCursor(QTextCursor::Start);
+}
+
+bool DetailsPanel::add_sections(QTextTable& table) {
+  for (const Section& section : description_.sections) {
+    add_wide_row(table, section.heading, bold(font().pointSizeF()), kPanelMargin + 4);
+    for (const Property& property : section.properties) {
+      if (table.rows() > kMostDetailRows) return false;
+      add_property(table, property);
+    }
+  }
+  return true;
 }
 
 void DetailsPanel::add_property(QTextTable& table, const Property& property) {
@@ -105,9 +164,9 @@ void DetailsPanel::add_property(QTextTable& table, const Property& property) {
   }
   const int row = table.rows() - 1;
   table.appendRows(1);
-  table.cellAt(row, 0).firstCursorPosition().insertText(ui::to_display(property.name),
+  table.cellAt(row, 0).firstCursorPosition().insertText(shown(property.name),
                                                         colored(ui::theme_colors().muted_text));
-  table.cellAt(row, 1).firstCursorPosition().insertText(ui::to_display(property.value), format);
+  table.cellAt(row, 1).firstCursorPosition().insertText(shown(property.value), format);
 }
 
 }  // namespace sightline::analyzer

@@ -20,9 +20,13 @@ class DetailsPanel : public QTextBrowser {
 
  protected:
   void changeEvent(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  QMimeData* createMimeDataFromSelection() const override;
 
  private:
   void rebuild();
+  // False if there is no room for all.
+  bool add_sections(QTextTable& table);
   void add_property(QTextTable& table, const Property& property);
 
   Description description_;

@@ -8,7 +8,7 @@ class QPushButton;
 
 namespace sightline::analyzer {
 
-// Fills the window while there is no timeline to show: a heading, what to do next, and one button.
+// Fills a tab while there is no timeline to show: a heading, what to do next, and one button.
 class MessagePage : public QWidget {
   Q_OBJECT
 

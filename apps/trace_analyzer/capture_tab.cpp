@@ -1,0 +1,144 @@
+#include "trace_analyzer/capture_tab.h"
+
+#include <QFileInfo>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+#include <thread>
+#include <utility>
+
+#include "trace_analyzer/capture_page.h"
+#include "trace_analyzer/model/wording.h"
+#include "trace_analyzer/panels/message_page.h"
+#include "trace_analyzer/timeline/timeline_pane.h"
+#include "ui/banner.h"
+#include "ui/plain_text.h"
+
+namespace sightline::analyzer {
+namespace {
+
+constexpr size_t kMostWarningsInBanner = 3;
+constexpr int kRememberDelayMs = 1000;
+
+QString banner_text(const std::vector<std::string>& warnings) {
+  QStringList lines;
+  for (const std::string& warning :
+       std::span(warnings).first(std::min(warnings.size(), kMostWarningsInBanner)))
+    lines << ui::to_display(shortened(warning));
+  if (warnings.size() > kMostWarningsInBanner)
+    lines.back() += QString(" The summary lists %1 more.").arg(warnings.size() - kMostWarningsInBanner);
+  return lines.join('\n');
+}
+
+// Giving gigabytes back takes long enough to be seen, so the window's thread leaves that to a worker.
+DocumentPtr never_freed_on(std::thread::id thread, DocumentPtr document) {
+  const Document* shared = document.get();
+  return {shared, [thread, owner = std::move(document)](const Document* /*same*/) mutable {
+            if (std::this_thread::get_id() == thread) ui::run_detached([last = std::move(owner)] {});
+            owner.reset();
+          }};
+}
+
+}  // namespace
+
+CaptureTab::CaptureTab(QString path, QWidget* parent)
+    : QWidget(parent),
+      path_(std::move(path)),
+      warnings_(new ui::Banner),
+      pages_(new QStackedWidget),
+      loading_page_(new MessagePage("Cancel")),
+      empty_page_(new MessagePage("Reload")) {
+  warnings_->setObjectName("warnings");
+  loading_page_->set_message("Loading", path_);
+  empty_page_->set_message("This file holds no events",
+                           "If it is a capture, the program made no Vulkan calls while it was recorded.\n"
+                           "Check that it renders with Vulkan, and record it again.");
+  pages_->addWidget(loading_page_);
+  pages_->addWidget(empty_page_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(warnings_);
+  layout->addWidget(pages_, 1);
+
+  remember_soon_.setSingleShot(true);
+  remember_soon_.setInterval(kRememberDelayMs);
+  remember_soon_.callOnTimeout(this, &CaptureTab::remember_view);
+  connect(&loading_, &ui::Job::progressed, loading_page_, &MessagePage::set_progress);
+  connect(empty_page_, &MessagePage::button_clicked, this, &CaptureTab::load);
+  connect(loading_page_, &MessagePage::button_clicked, this, [this] {
+    loading_.cancel();
+    fail({});
+  });
+}
+
+CaptureTab::~CaptureTab() {
+  remember_view();
+  delete page_;
+}
+
+void CaptureTab::load() {
+  loading_page_->set_progress(0);
+  loading_.start(
+      [path = ui::to_path(path_),
+       window = std::this_thread::get_id()](Progress& progress) -> Result<DocumentPtr> {
+        Result<DocumentPtr> document = open_document(path, progress);
+        if (!document) return document;
+        return never_freed_on(window, std::move(*document));
+      },
+      [this, version = QFileInfo(path_).lastModified()](Result<DocumentPtr> document) {
+        if (!document) return fail(ui::to_display(document.error().message));
+        loaded_version_ = version;
+        show_document(std::move(*document));
+      });
+  show_current_page();
+}
+
+bool CaptureTab::is_out_of_date() const {
+  return !loading_.is_running() && QFileInfo(path_).lastModified() != loaded_version_;
+}
+
+void CaptureTab::show_document(DocumentPtr document) {
+  remember_view();
+  delete std::exchange(page_, nullptr);
+  document_ = std::move(document);
+  std::vector<std::string> warnings = document_->warnings;
+  if (!document_->store.tracks().empty()) {
+    const Result<ViewState> state = memory_.emplace(document_->path, document_->store.bounds()).recall();
+    if (!state) warnings.insert(warnings.begin(), state.error().message);
+    page_ = new CapturePage(document_, state ? *state : ViewState{});
+    pages_->addWidget(page_);
+    connect(&page_->timeline(), &TimelinePane::state_changed, &remember_soon_, qOverload<>(&QTimer::start));
+  }
+  warnings_->hide();
+  if (!warnings.empty()) warnings_->show_message(ui::Banner::Severity::kWarning, banner_text(warnings));
+  show_current_page();
+  emit loaded();
+}
+
+void CaptureTab::show_current_page() {
+  QWidget* shown = loading_page_;
+  if (document_ && !loading_.is_running())
+    shown = page_ != nullptr ? static_cast<QWidget*>(page_) : empty_page_;
+  pages_->setCurrentWidget(shown);
+  setFocusProxy(shown);
+  if (isVisible()) setFocus();
+  emit page_changed();
+}
+
+void CaptureTab::fail(const QString& message) {
+  show_current_page();
+  emit load_failed(message);
+}
+
+void CaptureTab::remember_view() {
+  remember_soon_.stop();
+  if (page_ == nullptr) return;
+  const Status status = memory_->remember(page_->timeline().state());
+  // Said once, not at every move.
+  if (std::exchange(could_remember_, static_cast<bool>(status)) && !status) {
+    warnings_->show_message(ui::Banner::Severity::kError, "The view and bookmarks are not remembered. " +
+                                                              ui::to_display(status.error().message));
+  }
+}
+
+}  // namespace sightline::analyzer

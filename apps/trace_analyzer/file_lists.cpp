@@ -1,0 +1,45 @@
+#include "trace_analyzer/file_lists.h"
+
+#include <QFile>
+#include <QJsonDocument>
+#include <QJsonValue>
+#include <QSettings>
+#include <QStandardPaths>
+
+#include "launch/installation.h"
+#include "ui/plain_text.h"
+
+namespace sightline::analyzer {
+namespace {
+
+constexpr const char* kRecentFilesKey = "recent_files";
+constexpr qsizetype kMostRecentFiles = 12;
+
+}  // namespace
+
+QStringList recent_files() {
+  return QSettings().value(kRecentFilesKey).toStringList().mid(0, kMostRecentFiles);
+}
+
+void add_recent_file(const QString& path) {
+  QStringList files = recent_files();
+  files.removeAll(path);
+  files.prepend(path);
+  QSettings().setValue(kRecentFilesKey, files);
+}
+
+void forget_recent_files() {
+  QSettings().remove(kRecentFilesKey);
+}
+
+QString capture_folder() {
+  QFile settings(QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+                 "/Sightline/monitor.json");
+  if (settings.open(QIODevice::ReadOnly)) {
+    const QJsonDocument json = QJsonDocument::fromJson(settings.readAll());
+    if (QString chosen = json["capture_directory"].toString(); !chosen.isEmpty()) return chosen;
+  }
+  return ui::from_path(default_capture_directory());
+}
+
+}  // namespace sightline::analyzer

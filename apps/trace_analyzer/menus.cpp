@@ -1,0 +1,140 @@
+#include "trace_analyzer/menus.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QSettings>
+
+#include "trace_analyzer/capture_page.h"
+#include "trace_analyzer/capture_tab.h"
+#include "trace_analyzer/file_lists.h"
+#include "trace_analyzer/main_window.h"
+#include "trace_analyzer/panels/bookmarks_panel.h"
+#include "trace_analyzer/panels/search_bar.h"
+#include "trace_analyzer/panels/shortcut_sheet.h"
+#include "trace_analyzer/timeline/timeline_pane.h"
+#include "ui/theme.h"
+
+namespace sightline::analyzer {
+namespace {
+
+void lend(QMenu& menu, const QList<QAction*>& actions) {
+  if (menu.actions() != actions) {
+    menu.clear();
+    menu.addActions(actions);
+  }
+  menu.menuAction()->setEnabled(!actions.isEmpty());
+}
+
+}  // namespace
+
+Menus::Menus(MainWindow& window)
+    : QObject(&window), window_(window), has_page_([this] { return window_.current_page() != nullptr; }) {
+  add_file_menu();
+  view_ = window_.menuBar()->addMenu("&View");
+  go_ = window_.menuBar()->addMenu("&Go");
+  tracks_ = window_.menuBar()->addMenu("&Tracks");
+  add_search_menu();
+  add_window_menu();
+  QMenu& help = *own_menus_.emplace_back(window_.menuBar()->addMenu("&Help"));
+  add(help, "&Keyboard and Mouse", {Qt::Key_Question, Qt::Key_F1}, {}, [this] { show_shortcuts(); });
+}
+
+void Menus::update() {
+  for (const auto& [action, enabled] : conditions_) action->setEnabled(enabled());
+  CapturePage* page = window_.current_page();
+  const QList<QAction*> none;
+  lend(*view_, page != nullptr ? page->timeline().view_actions() : none);
+  lend(*go_, page != nullptr ? page->timeline().go_actions() : none);
+  lend(*tracks_, page != nullptr ? page->timeline().track_actions() : none);
+  if (page != nullptr) page->show_panels(show_tables_->isChecked(), show_details_->isChecked());
+}
+
+QAction* Menus::add(QMenu& menu, const QString& text, const QList<QKeySequence>& keys,
+                    const Condition& enabled, const std::function<void()>& act) {
+  QAction* action = menu.addAction(text, this, act);
+  action->setShortcuts(keys);
+  if (enabled) conditions_.emplace_back(action, enabled);
+  return action;
+}
+
+void Menus::add_file_menu() {
+  const auto has_tab = [this] { return window_.current_tab() != nullptr; };
+  const auto can_export = [this] { return has_page_() && !window_.exporter().job().is_running(); };
+  const auto range = [this] { return window_.current_page()->timeline().selected_range(); };
+  const auto picture = [this] { return window_.current_page()->timeline().to_image(); };
+
+  QMenu& menu = *own_menus_.emplace_back(window_.menuBar()->addMenu("&File"));
+  add(menu, "&Open…", {QKeySequence("Ctrl+O")}, {}, [this] { window_.choose_files_to_open(); });
+  QMenu* recent = menu.addMenu("Open Re&cent");
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] { list_recent_files(*recent); });
+  add(menu, "&Reload", {Qt::Key_F5}, has_tab, [this] { window_.current_tab()->load(); });
+  menu.addSeparator();
+  add(menu, "&Export Everything…", {QKeySequence("Ctrl+E")}, can_export,
+      [this] { window_.exporter().export_capture(window_.current_tab()->document(), std::nullopt); });
+  add(
+      menu, "Export the Selected Ran&ge…", {QKeySequence("Ctrl+Shift+E")},
+      [can_export, range] { return can_export() && range(); },
+      [this, range] { window_.exporter().export_capture(window_.current_tab()->document(), range()); });
+  add(menu, "&Save the View as PNG…", {QKeySequence("Ctrl+S")}, can_export,
+      [this, picture] { window_.exporter().save_picture(window_.current_tab()->path(), picture()); });
+  add(menu, "Copy the View as an &Image", {}, has_page_,
+      [picture] { QGuiApplication::clipboard()->setImage(picture()); });
+  menu.addSeparator();
+  add(menu, "Close the &Tab", {QKeySequence("Ctrl+W")}, has_tab, [this] { window_.close_current_tab(); });
+  add(menu, "&Quit", {QKeySequence("Ctrl+Q")}, {}, [this] { window_.close(); });
+}
+
+void Menus::add_search_menu() {
+  QMenu& menu = *own_menus_.emplace_back(window_.menuBar()->addMenu("&Search"));
+  add(menu, "&Search Slices", {QKeySequence("Ctrl+F"), Qt::Key_Slash}, has_page_,
+      [this] { window_.current_page()->search_bar().begin_typing(); });
+  add(menu, "&Next Match", {Qt::Key_F3}, has_page_,
+      [this] { window_.current_page()->search_bar().step(true); });
+  add(menu, "&Previous Match", {QKeySequence("Shift+F3")}, has_page_,
+      [this] { window_.current_page()->search_bar().step(false); });
+}
+
+void Menus::add_window_menu() {
+  QMenu& menu = *own_menus_.emplace_back(window_.menuBar()->addMenu("&Window"));
+  show_tables_ = add_panel_toggle(menu, "Show the T&ables", Qt::Key_Q, "show_tables");
+  show_details_ = add_panel_toggle(menu, "Show the &Details", QKeySequence("Shift+Q"), "show_details");
+  menu.addSeparator();
+  add(menu, "&Next Tab", {QKeySequence("Ctrl+Tab")}, {}, [this] { window_.switch_tab(1); });
+  add(menu, "&Previous Tab", {QKeySequence("Ctrl+Shift+Tab")}, {}, [this] { window_.switch_tab(-1); });
+  add(menu, "&Welcome Page", {QKeySequence("Ctrl+T")}, {}, [this] { window_.show_welcome_page(); });
+  menu.addSeparator();
+  ui::add_theme_menu(menu);
+}
+
+QAction* Menus::add_panel_toggle(QMenu& menu, const QString& text, const QKeySequence& key,
+                                 const char* setting) {
+  QAction* action = add(menu, text, {key}, has_page_, [this] { update(); });
+  action->setCheckable(true);
+  action->setChecked(QSettings().value(setting, true).toBool());
+  connect(action, &QAction::toggled, [setting](bool shown) { QSettings().setValue(setting, shown); });
+  return action;
+}
+
+void Menus::list_recent_files(QMenu& menu) {
+  menu.clear();
+  const QStringList paths = recent_files();
+  for (const QString& path : paths)
+    menu.addAction(QString(path).replace('&', "&&"), this, [this, path] { window_.open(path); });
+  menu.addSeparator();
+  menu.addAction("&Clear the List", this, [this] { window_.clear_recent_files(); })
+      ->setEnabled(!paths.isEmpty());
+}
+
+void Menus::show_shortcuts() {
+  std::vector<ShortcutHelp> rows = timeline_shortcuts();
+  const auto add_rows = [&](const QString& heading, const QList<QAction*>& actions) {
+    for (ShortcutHelp& row : shortcuts_of(heading, actions)) rows.push_back(std::move(row));
+  };
+  for (const QMenu* menu : own_menus_) add_rows(menu->menuAction()->iconText(), menu->actions());
+  // The table of bookmarks has every table's actions, and its own.
+  add_rows("Tables", BookmarksPanel(0).actions());
+  (new ShortcutSheet(rows, &window_))->open();
+}
+
+}  // namespace sightline::analyzer

@@ -1,0 +1,79 @@
+#include "trace_analyzer/model/wording.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace sightline::analyzer {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kCategoryTitles[] = {
+    {category::kFrame, "Frame, on the CPU"}, {category::kGpuFrame, "Frame, on the GPU"},
+    {category::kApi, "Vulkan call"},         {category::kBatch, "GPU batch"},
+    {category::kLabel, "Debug label"},       {category::kPass, "GPU pass"},
+    {category::kCommand, "GPU command"},     {category::kLost, "Gap in the recording"},
+};
+
+}  // namespace
+
+std::string grouped(uint64_t count) {
+  std::string digits = concat(count);
+  for (size_t place = digits.size(); place > 3;) {
+    place -= 3;
+    digits.insert(place, 1, ',');
+  }
+  return digits;
+}
+
+std::string grouped_count_of(uint64_t count, std::string_view singular) {
+  return concat(grouped(count), " ", singular, count == 1 ? "" : "s");
+}
+
+std::string duration_text(std::optional<int64_t> nanoseconds) {
+  return nanoseconds ? format_duration(*nanoseconds) : std::string(kNotMeasured);
+}
+
+std::string milliseconds_text(std::optional<double> milliseconds) {
+  return milliseconds ? format_duration(std::llround(*milliseconds * 1e6)) : std::string(kNotMeasured);
+}
+
+std::string fps_text(std::optional<double> fps) {
+  return fps ? fixed_decimal(*fps, 1) + " fps" : std::string(kNotMeasured);
+}
+
+std::string moment_text(int64_t nanoseconds) {
+  return fixed_decimal(to_milliseconds(nanoseconds), 6) + " ms";
+}
+
+std::string shortened(std::string_view text, size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  const auto continues_a_letter = [](char byte) { return (static_cast<uint8_t>(byte) & 0xc0) == 0x80; };
+  while (most_bytes > 0 && continues_a_letter(text[most_bytes])) --most_bytes;
+  return concat(text.substr(0, most_bytes), "…");
+}
+
+std::string process_title(const Process& process) {
+  if (process.is_system || (process.pid == 0 && !process.name.empty())) return process.name;
+  return process.name.empty() ? concat("PID ", process.pid)
+                              : concat(process.name, " (PID ", process.pid, ")");
+}
+
+std::string track_title(const Store& store, TrackId track) {
+  const TrackInfo& info = store.tracks()[track].info;
+  std::string title = info.name;
+  if (info.kind != TrackKind::kThread && !info.group.empty() && !title.starts_with(info.group))
+    title = concat(info.group, " · ", title);
+  if (const Process& process = store.processes()[info.process];
+      store.processes().size() > 1 && !process.is_system)
+    title = concat(process_title(process), " · ", title);
+  return title;
+}
+
+std::string category_title(std::string_view category) {
+  for (const auto& [known, title] : kCategoryTitles) {
+    if (known == category) return std::string(title);
+  }
+  return std::string(category);
+}
+
+}  // namespace sightline::analyzer

@@ -1,0 +1,45 @@
+#include "trace_analyzer/panels/flame_panel.h"
+
+#include <QToolButton>
+
+#include "trace_analyzer/panels/flame_view.h"
+
+namespace sightline::analyzer {
+namespace {
+
+constexpr size_t kMostFlameNodes = 500'000;
+
+}  // namespace
+
+FlamePanel::FlamePanel(const DocumentPtr& document, QWidget* parent)
+    : ScopedPanel(document, parent), view_(new FlameView(document->store)) {
+  auto* zoom_out = new QToolButton;
+  zoom_out->setText("Zoom Out");
+  zoom_out->setAutoRaise(true);
+  zoom_out->setEnabled(false);
+  add_tool(zoom_out);
+  set_body(view_);
+  connect(zoom_out, &QToolButton::clicked, view_, [this] { view_->zoom_to(0); });
+  connect(view_, &FlameView::zoomed, zoom_out, &QWidget::setEnabled);
+  connect(view_, &FlameView::slice_chosen, this, &FlamePanel::slice_chosen);
+}
+
+void FlamePanel::start() {
+  job().start(
+      [document = document(), scope = scope()](Progress& progress) {
+        return flame_graph(document->store, scope, kMostFlameNodes, progress);
+      },
+      [this](std::optional<FlameGraph> graph) {
+        show_heading(graph->truncated ? "too many different nestings: some count as their parent's self time"
+                                      : "click a box to go to its longest slice, double-click to zoom in");
+        view_->set_graph(
+            std::move(*graph),
+            "No thread or GPU queue did timed work here. Select another range, or show more tracks.");
+      });
+}
+
+void FlamePanel::clear(const QString& placeholder) {
+  view_->set_graph({}, placeholder);
+}
+
+}  // namespace sightline::analyzer

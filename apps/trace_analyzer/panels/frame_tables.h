@@ -1,0 +1,14 @@
+// Tables about a capture's frames. Each holds on to the document.
+#pragma once
+
+#include "trace_analyzer/model/document.h"
+#include "trace_analyzer/panels/figure_table.h"
+
+namespace sightline::analyzer {
+
+// A row for each of the document's hitches.
+Table hitch_table(const DocumentPtr& document);
+// A row for each of the document's series.
+Table series_table(const DocumentPtr& document);
+
+}  // namespace sightline::analyzer
