@@ -76,6 +76,10 @@ CapturePage::~CapturePage() {
   delete search_;
 }
 
+SearchBar& CapturePage::search_bar() const {
+  return *search_;
+}
+
 void CapturePage::show_panels(bool tables, bool details) {
   tables_->setVisible(tables);
   details_->setVisible(details);

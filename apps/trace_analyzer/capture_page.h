@@ -28,7 +28,7 @@ class CapturePage : public QSplitter {
 
   TimelinePane& timeline() const { return *timeline_; }
   // It is the page's, but the window finds it a place.
-  SearchBar& search_bar() const { return *search_; }
+  SearchBar& search_bar() const;
   void show_panels(bool tables, bool details);
 
  protected:

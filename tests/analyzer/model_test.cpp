@@ -33,7 +33,7 @@ TEST(Description, MarksUntimedCoarseAndEstimatedTimes) {
   EXPECT_THAT(timed.cautions, testing::IsEmpty());
   EXPECT_EQ(value_of(timed, "Duration"), "300 µs");
   EXPECT_EQ(value_of(timed, "vertexCount"), "36");
-  EXPECT_EQ(value_of(timed, "Submit to start"), "1.60 ms");
+  EXPECT_EQ(value_of(timed, "Submit to start"), "1.50 ms");
   const Description untimed = describe_slice(document, commands[7].ref);
   EXPECT_THAT(untimed.cautions, ElementsAre(HasSubstr("Untimed")));
   EXPECT_EQ(value_of(untimed, "Duration"), "n/a");

@@ -106,9 +106,9 @@ QMimeData* DetailsPanel::createMimeDataFromSelection() const {
   if (lines.size() > 1) {
     for (QString& line : lines) line = ui::spreadsheet_cell(line);
   }
-  auto* data = new QMimeData;
-  data->setText(lines.join('\n'));
-  return data;
+  auto* copied = new QMimeData;
+  copied->setText(lines.join('\n'));
+  return copied;
 }
 
 void DetailsPanel::rebuild() {
