@@ -3,7 +3,7 @@ add_library(sightline_recording STATIC
   format/chunk.cpp format/event_codec.cpp format/sltrace_encoder.cpp
   pool/drain.cpp pool/pool.cpp pool/recovery.cpp
   timeline/chrome_json_writer.cpp timeline/clock_map.cpp timeline/frame_builder.cpp timeline/gpu_aligner.cpp
-  timeline/interpreter.cpp timeline/json_encoder.cpp)
+  timeline/interpreter.cpp timeline/interpreter_slices.cpp timeline/json_encoder.cpp timeline/submission_arrows.cpp)
 sightline_add_wire_codec(sightline_recording capture/metadata sightline::meta)
 target_include_directories(sightline_recording SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(sightline_recording PUBLIC sightline_base)
@@ -11,8 +11,9 @@ target_link_libraries(sightline_recording PUBLIC sightline_base)
 # The reading side.
 add_library(sightline_capture STATIC
   format/sltrace_reader.cpp
-  store/counter.cpp store/dictionary.cpp store/flow_index.cpp store/flow_linker.cpp store/nesting.cpp store/row.cpp
-  store/store.cpp store/store_builder.cpp)
+  store/counter.cpp store/dictionary.cpp store/flow_index.cpp store/flow_linker.cpp store/nesting.cpp
+  store/ordered_tasks.cpp store/os/memory_linux.cpp store/row.cpp store/slice_columns.cpp store/store.cpp
+  store/store_builder.cpp)
 target_link_libraries(sightline_capture PUBLIC sightline_recording)
 add_subdirectory(import)
 add_subdirectory(perfetto)

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "base/result.h"
+
 namespace sightline {
 
 // Shared between a worker and whoever waits for it.
@@ -29,5 +31,10 @@ struct Progress {
   double phase_begin_ = 0;
   double phase_end_ = 1;
 };
+
+// What a worker returns when it stops for that reason.
+inline Error cancellation() {
+  return Error{"cancelled"};
+}
 
 }  // namespace sightline

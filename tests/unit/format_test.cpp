@@ -183,7 +183,8 @@ TEST(Sltrace, NamesSurviveTheRestartOfTheEncodersTable) {
 // Where each chunk ends.
 std::vector<size_t> chunk_ends(std::string_view file) {
   std::vector<size_t> ends;
-  const auto index = index_chunks(file);
+  Progress progress;
+  const auto index = index_chunks(file, progress);
   for (const Chunk& chunk : index->chunks)
     ends.push_back(static_cast<size_t>(chunk.payload.end() - file.begin()));
   return ends;
@@ -224,7 +225,8 @@ TEST(Sltrace, ADamagedByteCostsOnlyItsChunk) {
 
 TEST(Sltrace, NonsenseUnderASoundChecksumGivesOrderlySlices) {
   const std::string file = sample_file(10, 4);
-  const auto index = index_chunks(file);
+  Progress progress;
+  const auto index = index_chunks(file, progress);
   std::mt19937 random;
   for (int round = 0; round < 500; ++round) {
     std::string mutated = file_header();

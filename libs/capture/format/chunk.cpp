@@ -47,13 +47,12 @@ std::optional<ChunkHeader> read_header(std::string_view bytes) {
 }
 
 // The offset of the next file header or sound chunk header after the first byte, or the size.
-size_t find_next_header(std::string_view bytes) {
-  size_t offset = 1;
-  while (offset < bytes.size() && !bytes.substr(offset).starts_with(kFileMagic) &&
-         !read_header(bytes.substr(offset))) {
-    ++offset;
+size_t find_next_header(std::string_view bytes, const Progress& progress) {
+  for (size_t offset = 1; offset < bytes.size() && !progress.cancelled; ++offset) {
+    if (bytes[offset] != kFileMagic[0] && bytes[offset] != kChunkMagic[0]) continue;
+    if (bytes.substr(offset).starts_with(kFileMagic) || read_header(bytes.substr(offset))) return offset;
   }
-  return offset;
+  return bytes.size();
 }
 
 }  // namespace
@@ -80,9 +79,11 @@ void ChunkFrame::finish(ChunkType type, uint64_t stream) {
   std::memcpy(&out_[start_], &header, sizeof header);
 }
 
-Result<ChunkIndex> index_chunks(std::string_view file) {
+Result<ChunkIndex> index_chunks(std::string_view file, Progress& progress) {
   ChunkIndex index;
+  const size_t size = file.size();
   while (!file.empty()) {
+    if (!progress.report(size - file.size(), size)) return cancellation();
     // Concatenated files have a file header in the middle.
     if (starts_like_sltrace(file) && file.size() >= kFileHeaderSize) {
       uint32_t version = 0;
@@ -105,7 +106,7 @@ Result<ChunkIndex> index_chunks(std::string_view file) {
         continue;
       }
     }
-    const size_t next = find_next_header(file);
+    const size_t next = find_next_header(file, progress);
     if (next == file.size() && !fits && (header || file.size() < sizeof(ChunkHeader))) {
       index.ends_inside_chunk = true;
     } else {
@@ -113,6 +114,7 @@ Result<ChunkIndex> index_chunks(std::string_view file) {
     }
     file.remove_prefix(next);
   }
+  if (!progress.report(size, size)) return cancellation();
   return index;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "capture/progress.h"
 
 namespace sightline {
 
@@ -42,6 +43,6 @@ struct ChunkIndex {
 };
 
 // The chunks whose checksums hold. After damage it carries on at the next sound header.
-Result<ChunkIndex> index_chunks(std::string_view file);
+Result<ChunkIndex> index_chunks(std::string_view file, Progress& progress);
 
 }  // namespace sightline

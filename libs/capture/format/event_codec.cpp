@@ -150,6 +150,12 @@ void read_by_kind(ColumnReader& reader, KindOf kind_of, Set set) {
 
 }  // namespace
 
+size_t row_count(std::string_view payload) {
+  size_t rows = 0;
+  decode(payload, [&](const ColumnReader& reader) { rows = reader.rows(); });
+  return rows;
+}
+
 void encode_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls,
                   std::string& out) {
   ColumnWriter writer(out, calls.size());

@@ -8,6 +8,9 @@
 
 namespace sightline {
 
+// A reader has to hold a whole chunk's records, which take up to a hundred times its size.
+constexpr size_t kMostRowsInChunk = 4'000'000;
+
 struct ThreadCalls {
   uint32_t thread = 0;
   std::string thread_name;
@@ -26,6 +29,9 @@ void encode_calls(uint32_t thread, std::string_view thread_name, std::span<const
                   std::string& out);
 void encode_marks(std::span<const Mark> marks, std::string& out);
 void encode_zones(std::span<const StoredZone> zones, std::string& out);
+
+// Of any of the three, without decoding it. 0 if it is malformed.
+size_t row_count(std::string_view payload);
 
 // Each returns false for a malformed payload, and allocates no more rows than the payload has bytes.
 [[nodiscard]] bool decode_calls(std::string_view payload, ThreadCalls& out);

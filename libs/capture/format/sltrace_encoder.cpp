@@ -1,5 +1,6 @@
 #include "capture/format/sltrace_encoder.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "capture/format/chunk.h"
@@ -14,6 +15,19 @@ constexpr size_t kBytesPerNameEntry = 80;
 
 // Clear of the ids that the stream's first encoder used.
 constexpr uint32_t kFirstContinuingNameId = uint32_t{1} << 31;
+
+// Far below what readers accept, so that damage costs little and several cores can decode.
+constexpr size_t kRowsPerChunk = size_t{1} << 16;
+
+template <class Record, class Encode>
+void write_chunks(std::string& out, ChunkType type, uint64_t stream, std::span<const Record> records,
+                  Encode encode) {
+  for (size_t first = 0; first < records.size(); first += kRowsPerChunk) {
+    ChunkFrame frame(out);
+    encode(records.subspan(first, std::min(kRowsPerChunk, records.size() - first)), out);
+    frame.finish(type, stream);
+  }
+}
 
 }  // namespace
 
@@ -36,15 +50,13 @@ void SltraceEncoder::add_metadata(const meta::Metadata& metadata) {
 void SltraceEncoder::add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) {
   for (const Call& call : calls) use_function(call.function);
   write_definitions();
-  ChunkFrame frame(out_);
-  encode_calls(thread, thread_name, calls, out_);
-  frame.finish(ChunkType::kCalls, stream_);
+  write_chunks(out_, ChunkType::kCalls, stream_, calls, [&](std::span<const Call> part, std::string& out) {
+    encode_calls(thread, thread_name, part, out);
+  });
 }
 
 void SltraceEncoder::add_marks(std::span<const Mark> marks) {
-  ChunkFrame frame(out_);
-  encode_marks(marks, out_);
-  frame.finish(ChunkType::kMarks, stream_);
+  write_chunks(out_, ChunkType::kMarks, stream_, marks, encode_marks);
 }
 
 void SltraceEncoder::add_zones(std::span<const NamedZone> zones) {
@@ -54,9 +66,7 @@ void SltraceEncoder::add_zones(std::span<const NamedZone> zones) {
     stored_zones_.push_back({zone, name.empty() ? 0 : use_name(name)});
   }
   write_definitions();
-  ChunkFrame frame(out_);
-  encode_zones(stored_zones_, out_);
-  frame.finish(ChunkType::kZones, stream_);
+  write_chunks<StoredZone>(out_, ChunkType::kZones, stream_, stored_zones_, encode_zones);
 }
 
 void SltraceEncoder::use_function(uint16_t id) {

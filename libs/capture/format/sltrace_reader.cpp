@@ -2,136 +2,207 @@
 
 #include <algorithm>
 #include <deque>
-#include <future>
-#include <thread>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "capture/format/chunk.h"
 #include "capture/format/event_codec.h"
+#include "capture/store/ordered_tasks.h"
+#include "capture/store/os/memory.h"
 #include "capture/timeline/interpreter.h"
 
 namespace sightline {
 namespace {
 
-constexpr size_t kChunksPerTask = 32;
+// Small enough that a task's records are still in the processor's cache when they are interpreted.
+constexpr size_t kPayloadBytesPerTask = size_t{32} << 10;
+constexpr size_t kChunksPerTask = 64;
+constexpr size_t kBytesPerRelease = size_t{4} << 20;
+constexpr double kShareOfIndexing = 0.1;
+
+using NameTable = std::unordered_map<uint32_t, std::string>;
 
 struct DecodedChunk {
-  const Chunk* chunk = nullptr;
   bool sound = false;
   meta::Metadata metadata;
   ThreadCalls calls;
   std::vector<Mark> marks;
-  std::vector<StoredZone> zones;
+  std::vector<NamedZone> zones;
 };
 
-std::vector<DecodedChunk> decode_chunks(std::span<const Chunk> chunks) {
-  std::vector<DecodedChunk> results(chunks.size());
-  for (size_t i = 0; i < chunks.size(); ++i) {
-    const Chunk& chunk = chunks[i];
-    DecodedChunk& out = results[i];
-    out.chunk = &chunk;
-    out.sound = chunk.type == ChunkType::kMetadata ? meta::decode(chunk.payload, out.metadata)
-                : chunk.type == ChunkType::kCalls  ? decode_calls(chunk.payload, out.calls)
-                : chunk.type == ChunkType::kMarks  ? decode_marks(chunk.payload, out.marks)
-                                                   : decode_zones(chunk.payload, out.zones);
-  }
-  return results;
-}
+struct DecodedTask {
+  std::vector<DecodedChunk> chunks;
+  std::vector<StoredZone> scratch;
+};
 
 // The interpreter wants all clock samples before any mark, and all marks before any zone.
-std::optional<int> reading_order(ChunkType type) {
-  switch (type) {
-    case ChunkType::kMetadata:
-      return 0;
-    case ChunkType::kMarks:
-      return 1;
-    case ChunkType::kCalls:
-    case ChunkType::kZones:
-      return 2;
+struct ChunksByPass {
+  std::vector<Chunk> metadata;
+  std::vector<Chunk> marks;
+  std::vector<Chunk> slices;
+  uint64_t unknown = 0;
+  uint64_t slice_count = 0;
+  uint64_t bytes = 0;
+};
+
+Result<ChunksByPass> sort_into_passes(const std::vector<Chunk>& chunks) {
+  ChunksByPass passes;
+  for (const Chunk& chunk : chunks) {
+    const bool has_slices = chunk.type == ChunkType::kCalls || chunk.type == ChunkType::kZones;
+    if (chunk.type == ChunkType::kMetadata) {
+      passes.metadata.push_back(chunk);
+    } else if (has_slices || chunk.type == ChunkType::kMarks) {
+      const size_t rows = row_count(chunk.payload);
+      if (rows > kMostRowsInChunk) {
+        return Error{concat("one of its chunks has more than ", kMostRowsInChunk,
+                            " rows, which is the limit; have its writer make smaller chunks")};
+      }
+      (has_slices ? passes.slices : passes.marks).push_back(chunk);
+      if (has_slices) passes.slice_count += rows;
+    } else {
+      ++passes.unknown;
+      continue;
+    }
+    passes.bytes += chunk.payload.size();
   }
-  return std::nullopt;
+  return passes;
 }
 
-class Stream {
- public:
-  explicit Stream(TimelineSink& sink) : interpreter_(sink, Interpreter::Source::kWholeFile) {}
+std::vector<std::span<const Chunk>> group_into_tasks(std::span<const Chunk> chunks) {
+  std::vector<std::span<const Chunk>> tasks;
+  while (!chunks.empty()) {
+    size_t count = 0;
+    for (size_t bytes = 0; count < std::min(chunks.size(), kChunksPerTask) && bytes < kPayloadBytesPerTask;
+         ++count)
+      bytes += chunks[count].payload.size();
+    tasks.push_back(chunks.first(count));
+    chunks = chunks.subspan(count);
+  }
+  return tasks;
+}
 
-  void add(DecodedChunk& decoded) {
-    switch (decoded.chunk->type) {
+// Any thread decodes chunks, and the calling thread interprets them in the file's order.
+class SltraceReader {
+ public:
+  SltraceReader(StoreBuilder& builder, Progress& progress, size_t threads, uint64_t total_bytes)
+      : builder_(builder), progress_(progress), threads_(threads), total_bytes_(total_bytes) {}
+
+  // If `unreleased` is set, the file's pages from there on are given back as the pass leaves them behind.
+  Status read_pass(std::span<const Chunk> chunks, const char* unreleased) {
+    const std::vector<std::span<const Chunk>> tasks = group_into_tasks(chunks);
+    const auto prepare = [&](size_t task, DecodedTask& decoded) {
+      if (decoded.chunks.size() < tasks[task].size()) decoded.chunks.resize(tasks[task].size());
+      for (size_t i = 0; i < tasks[task].size(); ++i)
+        decoded.chunks[i].sound = decode(tasks[task][i], decoded.chunks[i], decoded.scratch);
+    };
+    const auto consume = [&](size_t task, DecodedTask& decoded) {
+      for (size_t i = 0; i < tasks[task].size(); ++i) interpret(tasks[task][i], decoded.chunks[i]);
+      if (unreleased != nullptr) {
+        const std::string_view passed(unreleased, tasks[task].back().payload.data());
+        if (passed.size() >= kBytesPerRelease) {
+          os::release_file_pages(passed);
+          unreleased += passed.size();
+        }
+      }
+      return progress_.report(done_bytes_, total_bytes_) && builder_.status();
+    };
+    if (run_ordered_tasks<DecodedTask>(tasks.size(), threads_, prepare, consume)) return {};
+    return progress_.cancelled ? cancellation() : builder_.status();
+  }
+
+  void finish() {
+    for (Interpreter& stream : streams_) stream.finish();
+  }
+
+  uint64_t damaged_chunks() const { return damaged_chunks_; }
+
+ private:
+  bool decode(const Chunk& chunk, DecodedChunk& out, std::vector<StoredZone>& scratch) const {
+    if (chunk.type == ChunkType::kCalls) return decode_calls(chunk.payload, out.calls);
+    if (chunk.type == ChunkType::kMarks) return decode_marks(chunk.payload, out.marks);
+    if (chunk.type == ChunkType::kMetadata) {
+      out.metadata = {};
+      return meta::decode(chunk.payload, out.metadata);
+    }
+    if (!decode_zones(chunk.payload, scratch)) return false;
+    const auto names = names_.find(chunk.stream);
+    const auto text_of = [&](uint32_t name) -> std::string_view {
+      if (names != names_.end()) {
+        if (const auto found = names->second.find(name); found != names->second.end()) return found->second;
+      }
+      return "(name lost)";
+    };
+    out.zones.resize(scratch.size());
+    for (size_t i = 0; i < scratch.size(); ++i)
+      out.zones[i] = {scratch[i].zone, scratch[i].name == 0 ? std::string_view() : text_of(scratch[i].name)};
+    return true;
+  }
+
+  void interpret(const Chunk& chunk, DecodedChunk& decoded) {
+    done_bytes_ += chunk.payload.size();
+    if (!decoded.sound) {
+      ++damaged_chunks_;
+      return;
+    }
+    Interpreter*& stream = streams_by_id_[chunk.stream];
+    if (stream == nullptr) stream = &streams_.emplace_back(builder_, Interpreter::Source::kWholeFile);
+    switch (chunk.type) {
       case ChunkType::kMetadata:
-        for (meta::Name& name : decoded.metadata.names) names_[name.id] = std::move(name.text);
-        return interpreter_.add_metadata(decoded.metadata);
+        for (meta::Name& name : decoded.metadata.names) names_[chunk.stream][name.id] = std::move(name.text);
+        return stream->add_metadata(decoded.metadata);
       case ChunkType::kCalls:
-        return interpreter_.add_calls(decoded.calls.thread, decoded.calls.thread_name, decoded.calls.calls);
+        return stream->add_calls(decoded.calls.thread, decoded.calls.thread_name, decoded.calls.calls);
       case ChunkType::kMarks:
-        return interpreter_.add_marks(decoded.marks);
+        return stream->add_marks(decoded.marks);
       case ChunkType::kZones:
-        zones_.clear();
-        for (const auto& [zone, name] : decoded.zones) zones_.push_back({zone, text_of(name)});
-        return interpreter_.add_zones(zones_);
+        return stream->add_zones(decoded.zones);
     }
   }
 
-  void finish() { interpreter_.finish(); }
-
- private:
-  std::string_view text_of(uint32_t name) const {
-    if (name == 0) return {};
-    const auto found = names_.find(name);
-    return found != names_.end() ? std::string_view(found->second) : "(name lost)";
-  }
-
-  Interpreter interpreter_;
-  std::unordered_map<uint32_t, std::string> names_;
-  std::vector<NamedZone> zones_;
+  StoreBuilder& builder_;
+  Progress& progress_;
+  size_t threads_;
+  uint64_t total_bytes_;
+  uint64_t done_bytes_ = 0;
+  uint64_t damaged_chunks_ = 0;
+  // By stream. Written in the pass over the metadata, and read by every thread in a later one.
+  std::unordered_map<uint64_t, NameTable> names_;
+  std::deque<Interpreter> streams_;
+  std::unordered_map<uint64_t, Interpreter*> streams_by_id_;
 };
 
 }  // namespace
 
-Status read_sltrace(std::string_view bytes, TimelineSink& sink, Progress& progress) {
-  auto index = index_chunks(bytes);
+Status read_sltrace(std::string_view bytes, StoreBuilder& builder, Progress& progress,
+                    const SltraceOptions& options) {
+  builder.set_format("Sightline capture");
+  const double begin = progress.fraction;
+  const double end = progress.phase_end();
+  progress.begin_phase(begin + (end - begin) * kShareOfIndexing);
+  auto index = index_chunks(bytes, progress);
   if (!index) return index.error();
-  std::vector<Chunk>& chunks = index->chunks;
-  const size_t unknown = std::erase_if(chunks, [](const Chunk& chunk) { return !reading_order(chunk.type); });
-  std::stable_sort(chunks.begin(), chunks.end(), [](const Chunk& a, const Chunk& b) {
-    return reading_order(a.type) < reading_order(b.type);
-  });
+  const bool is_cut = index->ends_inside_chunk || index->chunks.size() + index->damaged_stretches == 0;
+  const auto passes = sort_into_passes(std::exchange(index->chunks, {}));
+  if (!passes) return passes.error();
+  if (Status fits = builder.check_room_for(passes->slice_count); !fits) return fits;
 
-  // Workers decode a few tasks ahead, while this thread interprets them in order.
-  const size_t tasks_ahead = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, 8);
-  std::deque<std::future<std::vector<DecodedChunk>>> tasks;
-  std::deque<Stream> streams;
-  std::unordered_map<uint64_t, Stream*> streams_by_id;
-  uint64_t damaged = index->damaged_stretches;
-  for (size_t next = 0; next < chunks.size() || !tasks.empty(); tasks.pop_front()) {
-    if (progress.cancelled) return Error{"cancelled"};
-    while (next < chunks.size() && tasks.size() < tasks_ahead) {
-      const auto part = std::span(chunks).subspan(next, std::min(kChunksPerTask, chunks.size() - next));
-      tasks.push_back(std::async(std::launch::async | std::launch::deferred, decode_chunks, part));
-      next += part.size();
-    }
-    for (DecodedChunk& decoded : tasks.front().get()) {
-      if (!decoded.sound) {
-        ++damaged;
-        continue;
-      }
-      Stream*& stream = streams_by_id[decoded.chunk->stream];
-      if (stream == nullptr) stream = &streams.emplace_back(sink);
-      stream->add(decoded);
-    }
-    progress.fraction = static_cast<double>(next) / static_cast<double>(chunks.size());
-  }
-  for (Stream& stream : streams) stream.finish();
+  progress.begin_phase(end);
+  const size_t threads = options.threads != 0 ? options.threads : threads_for_slices(passes->slice_count);
+  SltraceReader reader(builder, progress, threads, passes->bytes);
+  Status status = reader.read_pass(passes->metadata, nullptr);
+  if (status) status = reader.read_pass(passes->marks, nullptr);
+  if (status) status = reader.read_pass(passes->slices, options.is_mapped_file ? bytes.data() : nullptr);
+  if (!status) return status;
+  reader.finish();
+  if (options.is_mapped_file) os::release_file_pages(bytes);
 
-  if (damaged != 0)
-    sink.add_warning(concat("The file is damaged: skipped ", count_of(damaged, "chunk"), "."));
-  if (unknown != 0) {
-    sink.add_warning(
-        concat("Skipped ", count_of(unknown, "chunk"), " that only a newer Sightline can read."));
+  if (const uint64_t damaged = index->damaged_stretches + reader.damaged_chunks(); damaged != 0)
+    builder.add_warning(concat("The file is damaged: skipped ", count_of(damaged, "chunk"), "."));
+  if (passes->unknown != 0) {
+    builder.add_warning(
+        concat("Skipped ", count_of(passes->unknown, "chunk"), " that only a newer Sightline can read."));
   }
-  if (index->ends_inside_chunk || index->chunks.size() + damaged + unknown == 0) {
-    sink.add_warning("The file is cut short; it was read up to its last whole chunk.");
-  }
+  if (is_cut) builder.add_warning("The file is cut short; it was read up to its last whole chunk.");
   return {};
 }
 

@@ -4,9 +4,6 @@ namespace sightline {
 
 Counter::Counter(std::vector<Sample> samples, bool looks_back, int64_t end)
     : samples_(std::move(samples)), looks_back_(looks_back), end_(end) {
-  const auto earlier = [](const Sample& a, const Sample& b) { return a.time < b.time; };
-  if (!std::is_sorted(samples_.begin(), samples_.end(), earlier))
-    std::stable_sort(samples_.begin(), samples_.end(), earlier);
   samples_.shrink_to_fit();
   summary_ = {size(), entries()};
 }

@@ -29,7 +29,7 @@ class Counter {
   };
 
   Counter() = default;
-  // Samples may come in any order. `end` is how long the last one holds, unless they look back.
+  // Samples must be sorted. `end` is how long the last one holds, unless they look back.
   Counter(std::vector<Sample> samples, bool looks_back, int64_t end);
 
   bool empty() const { return samples_.empty(); }

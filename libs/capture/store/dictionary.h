@@ -1,13 +1,12 @@
 // The names and arguments of a store's slices, each kept once.
 #pragma once
 
-#include <memory>
+#include <algorithm>
 #include <span>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
-#include "capture/store/row.h"
+#include "capture/store/column.h"
+#include "capture/store/hash_index.h"
 #include "capture/timeline/timeline_sink.h"
 
 namespace sightline {
@@ -31,9 +30,11 @@ class Arena {
 };
 
 struct Dictionary {
+  Dictionary() { argument_sets.push_back({}); }
+
   std::vector<SliceName> names;
   // Set 0 is empty.
-  std::vector<std::span<const Argument>> argument_sets{{}};
+  Column<std::span<const Argument>> argument_sets;
   // The others point into these.
   Arena<char> texts;
   Arena<Argument> arguments;
@@ -48,23 +49,21 @@ class DictionaryBuilder {
   Dictionary finish() && { return std::move(dictionary_); }
 
  private:
-  struct NameHash {
-    size_t operator()(const SliceName& name) const;
-  };
-  struct NameEqual {
-    bool operator()(const SliceName& a, const SliceName& b) const {
-      return a.text == b.text && a.category == b.category && a.instant == b.instant;
-    }
+  struct ArgumentHashes {
+    uint64_t key;
+    uint64_t value;
   };
 
   std::string_view keep(std::string_view text);
-  std::string_view intern(std::string_view text);
+  std::string_view intern(std::string_view text, uint64_t hash);
 
   Dictionary dictionary_;
-  std::unordered_set<std::string_view> texts_;
-  std::unordered_map<SliceName, NameId, NameHash, NameEqual> names_;
-  // The latest set for each hash value: it catches the repeats, in fixed memory.
-  std::vector<uint32_t> recent_sets_ = std::vector<uint32_t>(size_t{1} << 18);
+  std::vector<std::string_view> texts_;
+  HashIndex text_index_;
+  HashIndex name_index_;
+  HashIndex set_index_;
+  // Of the set that is being looked up.
+  std::vector<ArgumentHashes> hashes_;
 };
 
 }  // namespace sightline

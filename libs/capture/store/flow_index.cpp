@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "capture/store/cancellable_sort.h"
+
 namespace sightline {
 namespace {
 
@@ -13,16 +15,15 @@ std::span<const Flow> flows_with(const std::vector<Flow>& flows, SliceRef Flow::
 
 }  // namespace
 
-FlowIndex::FlowIndex(std::vector<Flow> flows) : by_source_(std::move(flows)) {
-  std::stable_sort(by_source_.begin(), by_source_.end(), [](const Flow& a, const Flow& b) {
+FlowIndex::FlowIndex(std::vector<Flow> flows, const Progress& progress) : by_source_(std::move(flows)) {
+  cancellable_sort(std::span(by_source_), progress, [](const Flow& a, const Flow& b) {
     return std::tie(a.from, a.to) < std::tie(b.from, b.to);
   });
   by_target_ = by_source_;
-  std::stable_sort(by_target_.begin(), by_target_.end(),
-                   [](const Flow& a, const Flow& b) { return a.to < b.to; });
+  cancellable_sort(std::span(by_target_), progress, [](const Flow& a, const Flow& b) { return a.to < b.to; });
   by_time_.reserve(by_source_.size());
   for (const Flow& flow : by_source_) by_time_.push_back(&flow);
-  std::stable_sort(by_time_.begin(), by_time_.end(),
+  cancellable_sort(std::span(by_time_), progress,
                    [](const Flow* a, const Flow* b) { return a->span().start < b->span().start; });
   ends_ = {by_time_.size(), entries()};
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "capture/progress.h"
 #include "capture/store/block_summary.h"
 #include "capture/timeline/timeline_sink.h"
 
@@ -34,7 +35,8 @@ struct Flow {
 class FlowIndex {
  public:
   FlowIndex() = default;
-  explicit FlowIndex(std::vector<Flow> flows);
+  // Of no use if the work is cancelled meanwhile.
+  FlowIndex(std::vector<Flow> flows, const Progress& progress);
 
   std::span<const Flow> all() const { return by_source_; }
   std::span<const Flow> from(SliceRef slice) const;

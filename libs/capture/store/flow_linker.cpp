@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "capture/store/cancellable_sort.h"
+
 namespace sightline {
 namespace {
 
@@ -93,12 +95,12 @@ void FlowLinker::link_flow(std::span<Point> points, const Places& places, Linked
   }
 }
 
-FlowLinker::Linked FlowLinker::link(const Places& places) && {
+FlowLinker::Linked FlowLinker::link(const Places& places, const Progress& progress) && {
   Linked linked;
-  std::stable_sort(points_.begin(), points_.end(), [](const Point& a, const Point& b) {
+  cancellable_sort(std::span(points_), progress, [](const Point& a, const Point& b) {
     return std::tie(a.scope, a.id, a.time) < std::tie(b.scope, b.id, b.time);
   });
-  for (auto first = points_.begin(); first != points_.end();) {
+  for (auto first = points_.begin(); first != points_.end() && !progress.cancelled;) {
     const auto last = std::find_if(first, points_.end(), [&](const Point& point) {
       return point.scope != first->scope || point.id != first->id;
     });
@@ -106,10 +108,13 @@ FlowLinker::Linked FlowLinker::link(const Places& places) && {
     first = last;
   }
   for (const auto& [from, to] : arrows_) {
+    if (progress.cancelled) break;
     const std::optional<SliceRef> source = slice_at_arrow_end(places, from);
     const std::optional<SliceRef> target = slice_at_arrow_end(places, to);
     if (source && target) linked.flows.push_back({*source, *target, from.time, to.time});
   }
+  points_ = decltype(points_)();
+  arrows_ = decltype(arrows_)();
   return linked;
 }
 

@@ -40,7 +40,8 @@ class FlowLinker {
   void add_point(TrackId track, int64_t time, FlowStep step, FlowBinding binding);
   void add_arrow(const ArrowEnd& from, const ArrowEnd& to) { arrows_.emplace_back(from, to); }
 
-  Linked link(const Places& places) &&;
+  // Incomplete if the work is cancelled meanwhile.
+  Linked link(const Places& places, const Progress& progress) &&;
 
  private:
   struct Point {

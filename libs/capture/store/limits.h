@@ -1,14 +1,20 @@
-// What a store holds at most. docs/capture-format.md states the same figures.
 #pragma once
 
 #include <cstdint>
 
-namespace sightline::limits {
+#include "capture/store/os/memory.h"
 
-constexpr uint64_t kSlices = 2'000'000'000;
-constexpr uint32_t kTracks = 1'000'000;
-// Within one track.
-constexpr uint32_t kNestingDepth = 100'000;
-constexpr uint32_t kLanes = 100'000;
+namespace sightline {
 
-}  // namespace sightline::limits
+// What a store holds at most. docs/capture-format.md states the same figures.
+struct StoreLimits {
+  uint64_t slices = 2'000'000'000;
+  uint32_t tracks = 1'000'000;
+  // Within one track.
+  uint32_t nesting_depth = 100'000;
+  uint32_t lanes = 100'000;
+  // Beyond it the system would end the program without a word, rather than refuse it memory.
+  uint64_t memory_bytes = os::installed_memory();
+};
+
+}  // namespace sightline

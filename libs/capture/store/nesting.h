@@ -1,32 +1,44 @@
 #pragma once
 
-#include <functional>
+#include <span>
 #include <vector>
 
 #include "base/result.h"
+#include "capture/progress.h"
+#include "capture/store/limits.h"
 #include "capture/store/row.h"
 
 namespace sightline {
 
-struct NestedTrack {
+// Where slices went, by their turn in the order of arrival.
+class SlicePlaces {
+ public:
   struct Place {
+    uint32_t arrival;
     uint32_t row;
     uint32_t index;
   };
 
-  // Where the slice went that arrived as number `arrival`.
-  Place place(size_t arrival) const {
-    return places.empty() ? Place{0, static_cast<uint32_t>(arrival)} : places[arrival];
-  }
+  // Nothing moved.
+  SlicePlaces() = default;
+  explicit SlicePlaces(std::vector<Place> places);
 
+  // Only for slices that were followed.
+  Place find(uint32_t arrival) const;
+
+ private:
+  std::vector<Place> places_;
+};
+
+struct NestedTrack {
   std::vector<Row> rows;
-  // Empty if nothing moved, or if they were not asked for.
-  std::vector<Place> places;
+  SlicePlaces places;
 };
 
 // Sorts one track's slices into lanes and depths: by start, then the longer first, then in the order in which
-// they came. `proceed` is told now and then how many are done, and returns false to cancel.
-Result<NestedTrack> nest_slices(Row::Columns slices, bool keep_places,
-                                const std::function<bool(size_t done)>& proceed);
+// they came. Slices that follow one another become one row as they stand, and the first row always reuses the
+// columns. `followed` names those whose places are wanted.
+Result<NestedTrack> nest_slices(SliceColumns slices, std::span<const uint32_t> followed,
+                                const StoreLimits& limits, const Progress& progress);
 
 }  // namespace sightline

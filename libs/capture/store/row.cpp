@@ -5,31 +5,30 @@
 namespace sightline {
 namespace {
 
-// At 16 bytes an entry, the summary costs about one byte a slice.
-constexpr size_t kBlock = 16;
+SliceColumns pack_columns(const Row::Columns& columns) {
+  SliceColumns slices;
+  for (size_t i = 0; i < columns.starts.size(); ++i)
+    slices.push_back({{columns.starts[i], columns.starts[i] + columns.durations[i]}, columns.names[i], 0});
+  return slices;
+}
 
 }  // namespace
 
-Row::Row(uint32_t lane, uint32_t depth, Columns columns)
-    : lane_(lane), depth_(depth), columns_(std::move(columns)) {
-  for (size_t level = 0, count = size(); count >= kBlock; ++level, count /= kBlock) {
-    std::vector<Longest> blocks(count / kBlock, Longest{-1, 0});
-    for (size_t i = 0; i < blocks.size() * kBlock; ++i) {
-      if (const Longest item = entry(level, i); item.duration > blocks[i / kBlock].duration)
-        blocks[i / kBlock] = item;
-    }
-    summary_.push_back(std::move(blocks));
-  }
+Row::Row(uint32_t lane, uint32_t depth, SliceColumns slices)
+    : lane_(lane), depth_(depth), slices_(std::move(slices)) {
+  slices_.trim_to(size());
+  summary_ = {size(), entries()};
 }
+
+Row::Row(uint32_t lane, uint32_t depth, const Columns& columns) : Row(lane, depth, pack_columns(columns)) {}
 
 size_t Row::first_starting_at(int64_t time, size_t from) const {
   // Gallops: a painter asks for one pixel after another, and the answer is near.
-  const std::vector<int64_t>& starts = columns_.starts;
+  const int64_t* starts = slices_.starts();
   size_t step = 1;
   for (; from + step < size() && starts[from + step] < time; step *= 2) from += step;
-  const int64_t* first = starts.data();
-  return static_cast<size_t>(std::lower_bound(first + from, first + std::min(size(), from + step), time) -
-                             first);
+  return static_cast<size_t>(std::lower_bound(starts + from, starts + std::min(size(), from + step), time) -
+                             starts);
 }
 
 size_t Row::first_ending_at(int64_t time) const {
@@ -38,16 +37,7 @@ size_t Row::first_ending_at(int64_t time) const {
 }
 
 size_t Row::longest(size_t first, size_t last) const {
-  Longest best{-1, first};
-  const auto consider = [&](size_t level, size_t i) {
-    if (const Longest item = entry(level, i); item.duration > best.duration) best = item;
-  };
-  for (size_t level = 0; first < last; ++level, first /= kBlock, last /= kBlock) {
-    while (first < last && first % kBlock != 0) consider(level, first++);
-    while (first < last && last % kBlock != 0) consider(level, --last);
-    if (first == last) break;
-  }
-  return best.index;
+  return summary_.over(first, last, entries()).index;
 }
 
 }  // namespace sightline

@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "capture/timeline/frame.h"
+#include "capture/store/block_summary.h"
+#include "capture/store/slice_columns.h"
 
 namespace sightline {
-
-using NameId = uint32_t;
 
 // The slices of one lane and depth of a track, as columns. They are sorted and do not overlap.
 class Row {
@@ -17,18 +16,17 @@ class Row {
     std::vector<int64_t> starts;
     std::vector<int64_t> durations;
     std::vector<NameId> names;
-    // Places in the store's table of arguments. It stops after the last slice that has any.
-    std::vector<uint32_t> arguments;
   };
 
-  Row(uint32_t lane, uint32_t depth, Columns columns);
+  Row(uint32_t lane, uint32_t depth, SliceColumns slices);
+  Row(uint32_t lane, uint32_t depth, const Columns& columns);
 
   uint32_t lane() const { return lane_; }
   uint32_t depth() const { return depth_; }
-  size_t size() const { return columns_.starts.size(); }
-  Interval time(size_t i) const { return {columns_.starts[i], columns_.starts[i] + columns_.durations[i]}; }
-  NameId name(size_t i) const { return columns_.names[i]; }
-  uint32_t argument_set(size_t i) const { return i < columns_.arguments.size() ? columns_.arguments[i] : 0; }
+  size_t size() const { return slices_.size(); }
+  Interval time(size_t i) const { return slices_.time(i); }
+  NameId name(size_t i) const { return slices_.name(i); }
+  uint32_t argument_set(size_t i) const { return slices_.argument_set(i); }
 
   // Each returns size() if there is none. `from` is where the search begins.
   size_t first_starting_at(int64_t time, size_t from = 0) const;
@@ -37,20 +35,26 @@ class Row {
   size_t longest(size_t first, size_t last) const;
 
  private:
+  // At 16 bytes for each block of 16, the summary costs about one byte a slice.
   struct Longest {
-    int64_t duration;
-    size_t index;
+    int64_t duration = -1;
+    size_t index = 0;
+
+    void merge(const Longest& other) {
+      const bool longer = other.duration > duration;
+      index = longer ? other.index : index;
+      duration = longer ? other.duration : duration;
+    }
   };
 
-  Longest entry(size_t level, size_t i) const {
-    return level == 0 ? Longest{columns_.durations[i], i} : summary_[level - 1][i];
+  auto entries() const {
+    return [this](size_t i) { return Longest{slices_.duration(i), i}; };
   }
 
   uint32_t lane_;
   uint32_t depth_;
-  Columns columns_;
-  // Each level holds the longest of each block of the level below.
-  std::vector<std::vector<Longest>> summary_;
+  SliceColumns slices_;
+  BlockSummary<Longest> summary_;
 };
 
 }  // namespace sightline

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "base/text.h"
-#include "capture/store/limits.h"
-#include "capture/store/nesting.h"
+#include "capture/store/cancellable_sort.h"
+#include "capture/store/ordered_tasks.h"
 #include "capture/timeline/clock_map.h"
 
 namespace sightline {
@@ -34,9 +35,8 @@ void StoreBuilder::set_process_order(ProcessId process, int64_t order) {
 }
 
 void StoreBuilder::add_fact(ProcessId process, std::string_view key, std::string_view value) {
-  auto& facts = store_.processes_[process].facts;
-  std::pair<std::string, std::string> fact(key, value);
-  if (std::find(facts.begin(), facts.end(), fact) == facts.end()) facts.push_back(std::move(fact));
+  if (known_facts_.emplace(process, key, value).second)
+    store_.processes_[process].facts.emplace_back(key, value);
 }
 
 TrackId StoreBuilder::add_track(const TrackInfo& info) {
@@ -55,13 +55,11 @@ void StoreBuilder::include_in_bounds(Interval time) {
 SliceHandle StoreBuilder::append(TrackId track, const SliceName& name, const SliceData& slice, int64_t end) {
   if (name.handle == SliceName::kUnknown) name.handle = dictionary_.intern(name);
   PendingTrack& pending = tracks_[track];
-  const SliceHandle handle{track, static_cast<uint32_t>(pending.slices.starts.size())};
+  const SliceHandle handle{track, static_cast<uint32_t>(pending.slices.size())};
   const int64_t start = clamp_time(slice.time.start);
   const Interval time{start, name.instant ? start : std::max(start, clamp_time(end))};
-  pending.slices.starts.push_back(time.start);
-  pending.slices.durations.push_back(time.duration());
-  pending.slices.names.push_back(name.handle);
-  pending.slices.arguments.push_back(dictionary_.intern(slice.arguments));
+  pending.slices.push_back(
+      {time, name.handle, slice.arguments.empty() ? 0 : dictionary_.intern(slice.arguments)});
   include_in_bounds(time);
   ++store_.slice_count_;
   if (name.instant) ++store_.instant_count_;
@@ -70,7 +68,7 @@ SliceHandle StoreBuilder::append(TrackId track, const SliceName& name, const Sli
   const uint32_t scope = pending.info.process + 1;
   if (slice.flow_in != 0) flows_.add_step(handle, start, scope, {slice.flow_in, FlowPhase::kBranch});
   if (slice.flow_out != 0) flows_.add_step(handle, start, scope, {slice.flow_out, FlowPhase::kBegin});
-  if (slice.flow_in != 0 || slice.flow_out != 0) pending.has_flow_steps = true;
+  if (slice.flow_in != 0 || slice.flow_out != 0) pending.followed.push_back(handle.arrival);
   return handle;
 }
 
@@ -78,32 +76,41 @@ void StoreBuilder::add_slice(TrackId track, const SliceName& name, const SliceDa
   append(track, name, slice, slice.time.end);
 }
 
+void StoreBuilder::add_slices(TrackId track, std::span<const InternedSlice> slices) {
+  Interval hull = bounds_;
+  for (const InternedSlice& slice : slices)
+    hull = {std::min(hull.start, slice.time.start), std::max(hull.end, slice.time.end)};
+  bounds_ = hull;
+  tracks_[track].slices.append(slices);
+  store_.slice_count_ += slices.size();
+}
+
 SliceHandle StoreBuilder::begin_slice(TrackId track, const SliceName& name, const SliceData& slice) {
   const SliceHandle handle = append(track, name, slice, slice.time.start);
-  tracks_[track].open.push_back(handle.arrival);
+  std::vector<bool>& is_open = tracks_[track].is_open;
+  if (is_open.size() < handle.arrival) is_open.resize(handle.arrival);
+  is_open.push_back(!name.instant);
   return handle;
 }
 
 void StoreBuilder::end_slice(SliceHandle slice, int64_t end, std::span<const Argument> more_arguments) {
   PendingTrack& pending = tracks_[slice.track];
-  const auto open = std::lower_bound(pending.open.begin(), pending.open.end(), slice.arrival);
-  if (open == pending.open.end() || *open != slice.arrival) return;
-  pending.open.erase(open);
-  const int64_t start = pending.slices.starts[slice.arrival];
+  if (slice.arrival >= pending.is_open.size() || !pending.is_open[slice.arrival]) return;
+  pending.is_open[slice.arrival] = false;
+  const int64_t start = pending.slices.start(slice.arrival);
   const Interval time{start, std::max(start, clamp_time(end))};
   include_in_bounds(time);
-  pending.slices.durations[slice.arrival] = time.duration();
+  pending.slices.set_duration(slice.arrival, time.duration());
   if (more_arguments.empty()) return;
-  uint32_t& set = pending.slices.arguments[slice.arrival];
   std::vector<Argument> merged;
-  for (const Argument& argument : dictionary_.argument_set(set)) {
+  for (const Argument& argument : dictionary_.argument_set(pending.slices.argument_set(slice.arrival))) {
     if (std::none_of(more_arguments.begin(), more_arguments.end(),
                      [&](const Argument& newer) { return newer.key == argument.key; })) {
       merged.push_back(argument);
     }
   }
   merged.insert(merged.end(), more_arguments.begin(), more_arguments.end());
-  set = dictionary_.intern(merged);
+  pending.slices.set_argument_set(slice.arrival, dictionary_.intern(merged));
 }
 
 void StoreBuilder::add_sample(TrackId track, int64_t time, double value) {
@@ -118,7 +125,7 @@ void StoreBuilder::add_frame(TrackId track, const Frame& frame) {
 }
 
 void StoreBuilder::add_flow_step(SliceHandle slice, int64_t time, FlowStep step) {
-  tracks_[slice.track].has_flow_steps = true;
+  tracks_[slice.track].followed.push_back(slice.arrival);
   flows_.add_step(slice, clamp_time(time), 0, step);
 }
 
@@ -141,13 +148,19 @@ void StoreBuilder::add_lost_events(uint64_t count) {
   store_.lost_events_ += count;
 }
 
-Status StoreBuilder::status() const {
+Status StoreBuilder::check_room_for(uint64_t more_slices) const {
   const auto too_many = [](uint64_t limit, std::string_view what) {
     return Error{
         concat("it has more than ", limit, " ", what, ", which is the limit; record less of the run")};
   };
-  if (store_.slice_count_ > limits::kSlices) return too_many(limits::kSlices, "slices");
-  if (tracks_.size() > limits::kTracks) return too_many(limits::kTracks, "tracks");
+  const uint64_t slices = store_.slice_count_ + more_slices;
+  if (slices > limits_.slices) return too_many(limits_.slices, "slices");
+  if (tracks_.size() > limits_.tracks) return too_many(limits_.tracks, "tracks");
+  if (slices > limits_.memory_bytes / SliceColumns::kLeastBytesPerSlice) {
+    return Error{concat(
+        "its ", slices,
+        " slices do not fit into this machine's memory; open it on a larger one, or record less of the run")};
+  }
   return {};
 }
 
@@ -155,8 +168,12 @@ void StoreBuilder::end_open_slices() {
   const Argument unfinished{"unfinished", true};
   uint64_t count = 0;
   for (TrackId track = 0; track < tracks_.size(); ++track) {
-    const std::vector<uint32_t>& open = tracks_[track].open;
-    for (; !open.empty(); ++count) end_slice({track, open.back()}, bounds_.end, {&unfinished, 1});
+    const std::vector<bool>& is_open = tracks_[track].is_open;
+    for (uint32_t arrival = 0; arrival < is_open.size(); ++arrival) {
+      if (!is_open[arrival]) continue;
+      end_slice({track, arrival}, bounds_.end, {&unfinished, 1});
+      ++count;
+    }
   }
   if (count != 0)
     add_warning(concat("Slices that never end are shown up to the end of the capture: ", count, "."));
@@ -166,7 +183,7 @@ std::vector<TrackId> StoreBuilder::tracks_in_order() const {
   std::vector<TrackId> order;
   for (TrackId id = 0; id < tracks_.size(); ++id) {
     const PendingTrack& track = tracks_[id];
-    if (!track.slices.starts.empty() || !track.samples.empty() || !track.frames.empty()) order.push_back(id);
+    if (!track.slices.empty() || !track.samples.empty() || !track.frames.empty()) order.push_back(id);
   }
   const auto key = [&](TrackId id) {
     const TrackInfo& info = tracks_[id].info;
@@ -187,37 +204,60 @@ void StoreBuilder::list_categories() {
   store_.categories_.assign(categories.begin(), categories.end());
 }
 
+Status StoreBuilder::build_tracks(Progress& progress, std::vector<std::optional<TrackId>>& track_ids,
+                                  std::vector<SlicePlaces>& places) {
+  struct Built {
+    Result<NestedTrack> nested = NestedTrack();
+    Counter counter;
+  };
+  const std::vector<TrackId> order = tracks_in_order();
+  const auto prepare = [&](size_t task, Built& built) {
+    PendingTrack& pending = tracks_[order[task]];
+    built.nested = nest_slices(std::move(pending.slices), pending.followed, limits_, progress);
+    cancellable_sort(std::span(pending.samples), progress,
+                     [](const Counter::Sample& a, const Counter::Sample& b) { return a.time < b.time; });
+    built.counter = {std::move(pending.samples), pending.info.looks_back, bounds_.end};
+  };
+  Status status;
+  uint64_t done = 0;
+  const auto consume = [&](size_t task, Built& built) {
+    if (!built.nested) {
+      status = built.nested.error();
+      return false;
+    }
+    PendingTrack& pending = tracks_[order[task]];
+    track_ids[order[task]] = static_cast<TrackId>(task);
+    places[order[task]] = std::move(built.nested->places);
+    for (const Row& row : built.nested->rows) done += row.size();
+    store_.tracks_.push_back({std::move(pending.info), std::move(built.nested->rows),
+                              std::move(pending.frames), std::move(built.counter)});
+    return progress.report(done, store_.slice_count_);
+  };
+  store_.tracks_.reserve(order.size());
+  run_ordered_tasks<Built>(order.size(), threads_for_slices(store_.slice_count_), prepare, consume);
+  return progress.cancelled ? cancellation() : status;
+}
+
 Result<Store> StoreBuilder::finish(Progress& progress) && {
   if (const Status within_limits = status(); !within_limits) return within_limits.error();
-  progress.begin_phase(1);
+  // The rest is for the flows.
+  progress.begin_phase(progress.fraction + (1 - progress.fraction) * 0.8);
   end_open_slices();
   if (bounds_.start <= bounds_.end) store_.bounds_ = bounds_;
-  store_.dictionary_ = std::move(dictionary_).finish();
+  store_.dictionary_ = std::exchange(dictionary_, {}).finish();
   list_categories();
 
   std::vector<std::optional<TrackId>> track_ids(tracks_.size());
-  std::vector<NestedTrack> nested(tracks_.size());
-  uint64_t done = 0;
-  for (const TrackId id : tracks_in_order()) {
-    PendingTrack& pending = tracks_[id];
-    const size_t size = pending.slices.starts.size();
-    auto result = nest_slices(std::move(pending.slices), pending.has_flow_steps,
-                              [&](size_t part) { return progress.report(done + part, store_.slice_count_); });
-    if (!result) return result.error();
-    done += size;
-    nested[id] = std::move(*result);
-    track_ids[id] = static_cast<TrackId>(store_.tracks_.size());
-    Counter counter(std::move(pending.samples), pending.info.looks_back, bounds_.end);
-    store_.tracks_.push_back(
-        {std::move(pending.info), std::move(nested[id].rows), std::move(pending.frames), std::move(counter)});
-  }
+  std::vector<SlicePlaces> places(tracks_.size());
+  if (const Status built = build_tracks(progress, track_ids, places); !built) return built.error();
 
-  FlowLinker::Linked linked =
-      std::move(flows_).link({store_.tracks_, track_ids, [&](SliceHandle slice) {
-                                const NestedTrack::Place place = nested[slice.track].place(slice.arrival);
-                                return SliceRef{*track_ids[slice.track], place.row, place.index};
-                              }});
-  store_.flows_ = FlowIndex(std::move(linked.flows));
+  const auto locate = [&](SliceHandle slice) {
+    const SlicePlaces::Place place = places[slice.track].find(slice.arrival);
+    return SliceRef{*track_ids[slice.track], place.row, place.index};
+  };
+  FlowLinker::Linked linked = std::move(flows_).link({store_.tracks_, track_ids, locate}, progress);
+  store_.flows_ = FlowIndex(std::move(linked.flows), progress);
+  if (progress.cancelled) return cancellation();
   add_skipped("flow events that lie in no slice", linked.points_without_slice);
   for (const auto& [what, count] : skipped_) add_warning(concat("Skipped ", what, ": ", count, "."));
   progress.fraction = 1;

@@ -3,18 +3,24 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "base/result.h"
 #include "capture/progress.h"
 #include "capture/store/flow_linker.h"
+#include "capture/store/limits.h"
+#include "capture/store/nesting.h"
 #include "capture/store/store.h"
 
 namespace sightline {
 
 // Takes slices and samples in any order, and copies every text. Every source of captures fills the store
 // through it. Times are clamped to kLargestTime, and a slice that ends before it starts gets no length.
-class StoreBuilder final : public TimelineSink {
+class StoreBuilder final : public TimelineSink, public BulkSink {
  public:
+  StoreBuilder() = default;
+  explicit StoreBuilder(const StoreLimits& limits) : limits_(limits) {}
+
   void set_format(std::string_view name) { store_.format_ = name; }
 
   ProcessId add_process(uint32_t pid, std::string_view name) override;
@@ -30,6 +36,10 @@ class StoreBuilder final : public TimelineSink {
   const TrackInfo& track_info(TrackId track) const { return tracks_[track].info; }
 
   void add_slice(TrackId track, const SliceName& name, const SliceData& slice) override;
+  BulkSink* bulk() override { return this; }
+  NameId intern(const SliceName& name) override { return dictionary_.intern(name); }
+  uint32_t intern(std::span<const Argument> arguments) override { return dictionary_.intern(arguments); }
+  void add_slices(TrackId track, std::span<const InternedSlice> slices) override;
   // Ignores the slice's end. One that is never ended lasts until the capture's end, is given the argument
   // "unfinished", and is counted in a warning.
   SliceHandle begin_slice(TrackId track, const SliceName& name, const SliceData& slice);
@@ -51,7 +61,9 @@ class StoreBuilder final : public TimelineSink {
 
   // Fails once a limit has been passed, so that a source can stop early. Here and in finish(), an error's
   // message completes "Cannot open FILE: ...".
-  Status status() const;
+  Status status() const { return check_room_for(0); }
+  // For a source that knows beforehand how many slices it will add.
+  Status check_room_for(uint64_t more_slices) const;
   // Nests the slices: by start, then the longer first, then in the order in which they came. It takes the
   // progress from where it is to 1.
   Result<Store> finish(Progress& progress) &&;
@@ -61,12 +73,13 @@ class StoreBuilder final : public TimelineSink {
  private:
   struct PendingTrack {
     TrackInfo info;
-    Row::Columns slices;
+    SliceColumns slices;
     std::vector<Frame> frames;
     std::vector<Counter::Sample> samples;
-    // By arrival: the slices that have been begun and not ended.
-    std::vector<uint32_t> open;
-    bool has_flow_steps = false;
+    // By arrival, up to the last that was begun: whether it has yet to be ended.
+    std::vector<bool> is_open;
+    // The arrivals of those that flows touch.
+    std::vector<uint32_t> followed;
   };
 
   SliceHandle append(TrackId track, const SliceName& name, const SliceData& slice, int64_t end);
@@ -74,13 +87,18 @@ class StoreBuilder final : public TimelineSink {
   void end_open_slices();
   std::vector<TrackId> tracks_in_order() const;
   void list_categories();
+  // By the builder's numbers: each track's number in the store, and where its slices went.
+  Status build_tracks(Progress& progress, std::vector<std::optional<TrackId>>& track_ids,
+                      std::vector<SlicePlaces>& places);
 
+  StoreLimits limits_;
   Store store_;
   DictionaryBuilder dictionary_;
   FlowLinker flows_;
   std::deque<PendingTrack> tracks_;
   std::optional<ProcessId> system_;
   Interval bounds_{INT64_MAX, INT64_MIN};
+  std::set<std::tuple<ProcessId, std::string, std::string>> known_facts_;
   std::set<std::string, std::less<>> known_warnings_;
   std::map<std::string, uint64_t, std::less<>> skipped_;
 };

@@ -9,31 +9,6 @@ namespace {
 
 constexpr size_t kStreamHistory = 4096;
 
-struct ZoneTrack {
-  TrackKind kind;
-  std::string_view name;
-  std::string_view category;
-};
-
-// By ZoneKind.
-constexpr ZoneTrack kZoneTracks[kZoneKinds] = {
-    {TrackKind::kBatches, "Batches", category::kBatch},
-    {TrackKind::kQueueLabels, "Queue labels", category::kLabel},
-    {TrackKind::kLabels, "Labels", category::kLabel},
-    {TrackKind::kPasses, "Passes", category::kPass},
-    {TrackKind::kCommands, "Commands", category::kCommand},
-};
-
-std::string_view queue_type(uint32_t flags) {
-  // VkQueueFlagBits, from the most capable down.
-  constexpr std::pair<uint32_t, std::string_view> kTypes[] = {
-      {0x1, "graphics"}, {0x2, "compute"}, {0x20, "video decode"}, {0x40, "video encode"}, {0x4, "transfer"}};
-  for (const auto& [bit, type] : kTypes) {
-    if ((flags & bit) != 0) return type;
-  }
-  return "other";
-}
-
 Delimiter delimiter_of(const meta::Start& start) {
   if (start.delimiter == meta::DELIMITER_PRESENT) return Delimiter::kPresent;
   return start.delimiter == meta::DELIMITER_SUBMIT ? Delimiter::kSubmit : Delimiter::kAuto;
@@ -42,17 +17,16 @@ Delimiter delimiter_of(const meta::Start& start) {
 }  // namespace
 
 Interpreter::Interpreter(TimelineSink& sink, Source source)
-    : sink_(sink), history_(source == Source::kStream ? kStreamHistory : SIZE_MAX), cpu_clock_(history_) {}
+    : sink_(sink),
+      bulk_(sink.bulk()),
+      history_(source == Source::kStream ? kStreamHistory : SIZE_MAX),
+      cpu_clock_(history_),
+      arrows_(sink, history_) {}
 
 ProcessId Interpreter::process() {
   if (!process_)
     process_ = sink_.add_process(start_.pid, start_.program.empty() ? "unknown" : start_.program);
   return *process_;
-}
-
-const Interpreter::Function& Interpreter::function(uint16_t id) {
-  if (id >= functions_.size() || !functions_[id]) add_function({.id = id, .name = "(name lost)"});
-  return *functions_[id];
 }
 
 Interpreter::Device& Interpreter::device(uint32_t id) {
@@ -80,6 +54,7 @@ void Interpreter::add_metadata(const meta::Metadata& metadata) {
     device(sample.device).aligner.add_calibration(sample.gpu_ticks, sample.monotonic_ns, sample.deviation_ns);
   }
   for (const meta::Loss& loss : metadata.losses) add_loss(loss);
+  for (const meta::Fact& fact : metadata.facts) sink_.add_fact(process(), fact.key, fact.value);
   for (const std::string& warning : metadata.warnings) sink_.add_warning(warning);
   // A program that makes a new instance carries on after an End.
   end_ = metadata.end;
@@ -100,7 +75,14 @@ void Interpreter::add_function(const meta::Function& description) {
   auto added = std::make_unique<Function>(Function{description, {}, {}});
   added->call_name = {added->description.name, category::kApi};
   added->command_name = {added->description.name, category::kCommand};
+  added->submits = description.name.starts_with("vkQueueSubmit") || description.name == "vkQueueBindSparse";
+  added->waits = !added->submits;
   functions_[description.id] = std::move(added);
+}
+
+void Interpreter::add_lost_function(uint16_t id) {
+  add_function({.id = id, .name = "(name lost)"});
+  functions_[id]->waits = false;
 }
 
 void Interpreter::add_device(const meta::Device& description) {
@@ -133,35 +115,6 @@ void Interpreter::add_loss(const meta::Loss& loss) {
   sink_.add_slice(*loss_track_, {"Events lost", category::kLost}, {{start, end}, {&argument, 1}});
 }
 
-TrackId Interpreter::thread_track(uint32_t thread, std::string_view name) {
-  const auto [found, is_new] = threads_.try_emplace(thread);
-  Thread& known = found->second;
-  if (!is_new && known.name == name) return known.track;
-  known.name = name;
-  const TrackInfo info{process(),     TrackKind::kThread,        rank::kThreads,
-                       "CPU threads", concat(name, " ", thread), thread};
-  if (is_new) {
-    known.track = sink_.add_track(info);
-  } else {
-    sink_.rename_track(known.track, info);
-  }
-  return known.track;
-}
-
-void Interpreter::add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) {
-  const TrackId track = thread_track(thread, thread_name);
-  for (const Call& call : calls) {
-    const int64_t start = cpu_clock_.convert(call.start);
-    SliceData slice{{start, std::max(start, cpu_clock_.convert(call.end))}};
-    if (call.submission != 0) {
-      arguments_ = {{"submission", static_cast<int64_t>(call.submission)}};
-      slice.arguments = arguments_;
-      slice.flow_out = call.submission;
-    }
-    sink_.add_slice(track, function(call.function).call_name, slice);
-  }
-}
-
 FrameBuilder& Interpreter::frames_of(Device& device) {
   if (!device.frames) {
     const int64_t start = cpu_clock_.convert(std::max(start_.ticks, device.description.created_ticks));
@@ -176,7 +129,10 @@ void Interpreter::add_marks(std::span<const Mark> marks) {
   for (const Mark& mark : marks) {
     if (mark.kind == MarkKind::kBatch) {
       add_batch(mark);
+    } else if (mark.kind == MarkKind::kDependency) {
+      arrows_.add_dependency(mark.number, mark.submission);
     } else {
+      if (mark.kind == MarkKind::kSubmit) arrows_.add_submit(mark.submission, mark.batches);
       const int64_t waited = scale_ticks(static_cast<int64_t>(mark.waited), cpu_clock_.rate());
       frames_of(device(mark.device)).add_delimiter(mark, cpu_clock_.convert(mark.ticks), waited);
     }
@@ -185,14 +141,19 @@ void Interpreter::add_marks(std::span<const Mark> marks) {
 
 void Interpreter::add_batch(const Mark& mark) {
   Device& owner = device(mark.device);
-  if ((mark.flags & Mark::kUntimed) != 0) {
-    if (!std::exchange(owner.warned_of_untimed, true)) {
-      sink_.add_warning(concat("Some batches on ", owner.description.name,
-                               " have no GPU times; they are shown without length, at their submit."));
-    }
-    return frames_of(owner).add_batch(mark, std::nullopt);
-  }
   Queue& target = queue(mark.subject);
+  const bool timed = (mark.flags & Mark::kUntimed) == 0;
+  if (!timed && !std::exchange(owner.warned_of_untimed, true)) {
+    sink_.add_warning(concat("Some batches on ", owner.description.name,
+                             " have no GPU times; they are shown without length, at their submit."));
+  }
+  const int64_t submitted = cpu_clock_.convert(mark.ticks);
+  const Interval time = timed ? place_batch(owner, target, mark) : Interval{submitted, submitted};
+  frames_of(owner).add_batch(mark, timed ? std::optional(time) : std::nullopt);
+  arrows_.add_batch(mark.submission, zone_track(target, ZoneKind::kBatch), time);
+}
+
+Interval Interpreter::place_batch(Device& owner, Queue& target, const Mark& mark) {
   Interval bounds{cpu_clock_.convert(mark.ticks), cpu_clock_.convert(mark.seen)};
   // If its predecessor was moved later, it has to move too, rather than shrink.
   if (!target.clock.empty() && mark.gpu_begin >= target.end_ticks) {
@@ -213,74 +174,7 @@ void Interpreter::add_batch(const Mark& mark) {
     }
   }
   const int64_t start = target.clock.convert(mark.gpu_begin);
-  frames_of(owner).add_batch(mark, Interval{start, std::max(start, target.clock.convert(mark.gpu_end))});
-}
-
-TrackInfo Interpreter::describe_track(const Queue& queue, ZoneKind kind) {
-  const meta::Queue& description = queue.description;
-  std::string group =
-      concat("GPU ", queue_type(description.flags), " queue ", description.family, ".", description.index);
-  if (!description.name.empty()) group += concat(" · ", description.name);
-  if (devices_.size() > 1) group += concat(" · device ", description.device);
-  const ZoneTrack& track = kZoneTracks[static_cast<size_t>(kind)];
-  return {process(), track.kind, rank::kGpuQueues + description.id, group, std::string(track.name)};
-}
-
-void Interpreter::add_zones(std::span<const NamedZone> zones) {
-  Queue* current = nullptr;
-  for (const NamedZone& named : zones) {
-    if (static_cast<size_t>(named.zone.kind) >= kZoneKinds) continue;
-    if (current == nullptr || current->description.id != named.zone.queue) current = &queue(named.zone.queue);
-    add_zone(*current, named);
-  }
-}
-
-void Interpreter::add_zone(Queue& queue, const NamedZone& named) {
-  const Zone& zone = named.zone;
-  const auto kind = static_cast<size_t>(zone.kind);
-  // Without its batch's mark, which a full pool or a damaged chunk can cost, a zone has no place in time.
-  if ((zone.flags & Zone::kAtSubmit) == 0 && queue.clock.empty()) return sink_.add_lost_events(1);
-  ClockMap& clock = (zone.flags & Zone::kAtSubmit) != 0 ? cpu_clock_ : queue.clock;
-  const bool untimed = (zone.flags & (Zone::kUntimed | Zone::kAtSubmit)) != 0;
-  const int64_t start = clock.convert(zone.begin);
-  SliceData slice{{start, untimed ? start : std::max(start, clock.convert(zone.end))}};
-
-  const SliceName own_name{named.name, kZoneTracks[kind].category};
-  const SliceName* name = &own_name;
-  arguments_.clear();
-  const auto add_if_set = [&](std::string_view key, size_t place) {
-    if (zone.arguments[place] != 0) arguments_.push_back({key, int64_t{zone.arguments[place]}});
-  };
-  if (zone.kind == ZoneKind::kCommand) {
-    const Function& called = function(zone.function);
-    name = &called.command_name;
-    const auto& keys = called.description.argument_names;
-    for (size_t i = 0; i < std::min(keys.size(), zone.arguments.size()); ++i) {
-      const bool is_signed = (called.description.signed_arguments >> i & 1) != 0;
-      arguments_.push_back(
-          {keys[i], is_signed ? int64_t{static_cast<int32_t>(zone.arguments[i])} : zone.arguments[i]});
-    }
-  } else if (zone.kind == ZoneKind::kPass) {
-    add_if_set("draws", kPassDraws);
-    add_if_set("commands", kPassOtherCommands);
-    add_if_set("width", kPassWidth);
-    add_if_set("height", kPassHeight);
-  } else if (zone.kind == ZoneKind::kBatch) {
-    slice.flow_in = uint64_t{zone.arguments[kSubmissionHigh]} << 32 | zone.arguments[kSubmissionLow];
-    arguments_.push_back({"submission", static_cast<int64_t>(slice.flow_in)});
-    add_if_set("command_buffers", kBatchBuffers);
-    add_if_set("draws", kBatchDraws);
-    add_if_set("dispatches", kBatchDispatches);
-    if (std::binary_search(queue.estimated.begin(), queue.estimated.end(), slice.flow_in)) {
-      arguments_.push_back({"estimated_alignment", true});
-    }
-  }
-  if (untimed) arguments_.push_back({"untimed", true});
-  if (!untimed && (zone.flags & Zone::kCoarse) != 0) arguments_.push_back({"coarse", true});
-  slice.arguments = arguments_;
-
-  if (!queue.tracks[kind]) queue.tracks[kind] = sink_.add_track(describe_track(queue, zone.kind));
-  sink_.add_slice(*queue.tracks[kind], *name, slice);
+  return {start, std::max(start, target.clock.convert(mark.gpu_end))};
 }
 
 void Interpreter::add_frame(Device& device, uint32_t series, const Frame& frame) {
@@ -309,6 +203,7 @@ void Interpreter::finish() {
   for (auto& [id, finished] : devices_) {
     if (finished.frames) finished.frames->finish(reason == meta::END_PROGRAM_DONE);
   }
+  arrows_.finish();
   const std::string program =
       concat(start_.program.empty() ? "a process" : start_.program, " (PID ", start_.pid, ")");
   if (!end_) {

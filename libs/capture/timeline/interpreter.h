@@ -10,8 +10,10 @@
 #include "capture/metadata.wire.h"
 #include "capture/records.h"
 #include "capture/timeline/clock_map.h"
+#include "capture/timeline/command_cache.h"
 #include "capture/timeline/frame_builder.h"
 #include "capture/timeline/gpu_aligner.h"
+#include "capture/timeline/submission_arrows.h"
 #include "capture/timeline/timeline_sink.h"
 
 namespace sightline {
@@ -28,7 +30,7 @@ class Interpreter final : public RecordSink {
   void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) override;
   void add_marks(std::span<const Mark> marks) override;
   void add_zones(std::span<const NamedZone> zones) override;
-  // Sends the last frames, and says how the stream ended.
+  // Sends the last frames and arrows, and says how the stream ended.
   void finish();
 
  private:
@@ -36,6 +38,9 @@ class Interpreter final : public RecordSink {
     meta::Function description;
     SliceName call_name;
     SliceName command_name;
+    // What a call's submission means. Neither holds if the name is lost.
+    bool submits = false;
+    bool waits = false;
   };
   struct Device {
     explicit Device(size_t most_samples) : aligner(most_samples) {}
@@ -63,23 +68,40 @@ class Interpreter final : public RecordSink {
   };
 
   ProcessId process();
-  const Function& function(uint16_t id);
+  const Function& function(uint16_t id) {
+    if (id >= functions_.size() || !functions_[id]) add_lost_function(id);
+    return *functions_[id];
+  }
   Device& device(uint32_t id);
   Queue& queue(uint32_t id);
   FrameBuilder& frames_of(Device& device);
   TrackInfo describe_track(const Queue& queue, ZoneKind kind);
+  TrackId zone_track(Queue& queue, ZoneKind kind);
   TrackId thread_track(uint32_t thread, std::string_view name);
 
   void add_start(const meta::Start& start);
   void add_function(const meta::Function& description);
+  void add_lost_function(uint16_t id);
   void add_device(const meta::Device& description);
   void add_queue(const meta::Queue& description);
   void add_loss(const meta::Loss& loss);
   void add_batch(const Mark& mark);
+  Interval place_batch(Device& owner, Queue& target, const Mark& mark);
+  void add_call(TrackId track, const Call& call, Interval time);
+  Interval time_of(Queue& queue, const Zone& zone);
+  std::span<const Argument> arguments_of(const Queue& queue, const Zone& zone);
   void add_zone(Queue& queue, const NamedZone& named);
+  NameId interned(const SliceName& name) {
+    if (name.handle == SliceName::kUnknown) name.handle = bulk_->intern(name);
+    return name.handle;
+  }
+  // Adds all of `zones` up to the first that is not a command of the queue, and returns how many.
+  size_t add_commands_in_bulk(Queue& queue, std::span<const NamedZone> zones);
   void add_frame(Device& device, uint32_t series, const Frame& frame);
 
   TimelineSink& sink_;
+  // Null if the sink takes slices only one by one.
+  BulkSink* bulk_;
   size_t history_;
   std::optional<ProcessId> process_;
   meta::Start start_;
@@ -91,6 +113,8 @@ class Interpreter final : public RecordSink {
   std::unordered_map<uint32_t, Thread> threads_;
   std::optional<TrackId> loss_track_;
   uint64_t lost_events_ = 0;
+  SubmissionArrows arrows_;
+  CommandCache commands_;
   std::vector<Argument> arguments_;
 };
 

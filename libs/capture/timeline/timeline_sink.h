@@ -13,6 +13,7 @@ namespace sightline {
 
 using ProcessId = uint32_t;
 using TrackId = uint32_t;
+using NameId = uint32_t;
 
 namespace category {
 constexpr std::string_view kFrame = "frame";
@@ -128,9 +129,27 @@ struct SliceData {
   std::span<const FlowStep> flows;
 };
 
+struct InternedSlice {
+  Interval time;
+  NameId name = 0;
+  uint32_t argument_set = 0;
+};
+
+// The fast way into a sink that keeps each name and each set of arguments once.
+class BulkSink {
+ public:
+  virtual ~BulkSink() = default;
+  virtual NameId intern(const SliceName& name) = 0;
+  // The empty set is 0.
+  virtual uint32_t intern(std::span<const Argument> arguments) = 0;
+  // Not for instants. Times must be within kLargestTime, and no slice may end before it starts.
+  virtual void add_slices(TrackId track, std::span<const InternedSlice> slices) = 0;
+};
+
 class TimelineSink {
  public:
   virtual ~TimelineSink() = default;
+  virtual BulkSink* bulk() { return nullptr; }
   virtual ProcessId add_process(uint32_t pid, std::string_view name) = 0;
   // Something to know about the process, such as its GPU.
   virtual void add_fact(ProcessId process, std::string_view key, std::string_view value) = 0;
