@@ -1,5 +1,7 @@
 #include "capture/format/event_codec.h"
 
+#include <bit>
+#include <cstring>
 #include <protozero/varint.hpp>
 
 namespace sightline {
@@ -53,6 +55,25 @@ class ColumnWriter {
   size_t rows_;
 };
 
+// Takes up to eight bytes at once. A loop over bytes would guess wrong at the length of every other number.
+[[gnu::always_inline]] inline uint64_t read_varint(const char*& cursor, const char* end) {
+  uint64_t word = UINT64_MAX;
+  if (end - cursor >= 8) std::memcpy(&word, cursor, sizeof word);
+  const uint64_t last_bytes = ~word & 0x8080808080808080;
+  if (last_bytes == 0) [[unlikely]] {
+    // A copy, so that the caller's cursor can stay in a register.
+    const char* slow_cursor = cursor;
+    const uint64_t value = protozero::decode_varint(&slow_cursor, end);
+    cursor = slow_cursor;
+    return value;
+  }
+  cursor += (std::countr_zero(last_bytes) + 1) >> 3;
+  word &= last_bytes ^ (last_bytes - 1);
+  word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+  word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+  return (word & 0x0FFFFFFF) | (word >> 32) << 28;
+}
+
 // Throws protozero's exceptions, which decode() turns into a value.
 class ColumnReader {
  public:
@@ -60,7 +81,7 @@ class ColumnReader {
       : cursor_(payload.data()), end_(payload.data() + payload.size()), rows_(bounded_by_payload()) {}
 
   size_t rows() const { return rows_; }
-  uint64_t number() { return protozero::decode_varint(&cursor_, end_); }
+  uint64_t number() { return read_varint(cursor_, end_); }
 
   std::string_view text() {
     const size_t length = bounded_by_payload();
@@ -70,14 +91,19 @@ class ColumnReader {
 
   template <class Set>
   void column(Runs runs, Set set) {
-    for (size_t row = 0; row < rows_;) {
-      const uint64_t value = number();
+    // Locals, because the compiler must assume that `set` changes the members.
+    const char* cursor = cursor_;
+    const char* const end = end_;
+    const size_t rows = rows_;
+    for (size_t row = 0; row < rows;) {
+      const uint64_t value = read_varint(cursor, end);
       set(row++, value);
       if (value != 0 || runs == Runs::kNo) continue;
-      uint64_t zeros = number();
-      if (zeros > rows_ - row) throw protozero::invalid_length_exception();
-      for (; zeros != 0; --zeros) set(row++, 0);
+      const uint64_t zeros = read_varint(cursor, end);
+      if (zeros > rows - row) throw protozero::invalid_length_exception();
+      for (const size_t run_end = row + zeros; row < run_end; ++row) set(row, 0);
     }
+    cursor_ = cursor;
   }
 
   template <class Set>
@@ -173,12 +199,13 @@ bool decode_calls(std::string_view payload, ThreadCalls& out) {
   return decode(payload, [&](ColumnReader& reader) {
     out.thread = static_cast<uint32_t>(reader.number());
     out.thread_name = reader.text();
-    std::vector<Call>& calls = out.calls;
-    calls.resize(reader.rows());
+    out.calls.resize(reader.rows());
+    Call* const calls = out.calls.data();
     reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { calls[row].end = duration; });
+    uint64_t ticks = 0;
     reader.column(Runs::kYes, [&](size_t row, uint64_t gap) {
-      calls[row].start = (row == 0 ? 0 : calls[row - 1].end) + unzigzag(gap);
-      calls[row].end += calls[row].start;
+      calls[row].start = ticks += unzigzag(gap);
+      calls[row].end = ticks += calls[row].end;
     });
     reader.deltas([&](size_t row, uint64_t function) { calls[row].function = function; });
     reader.column(Runs::kYes, [&](size_t row, uint64_t submission) { calls[row].submission = submission; });
@@ -243,7 +270,7 @@ void encode_zones(std::span<const StoredZone> zones, std::string& out) {
 bool decode_zones(std::string_view payload, std::vector<StoredZone>& out) {
   return decode(payload, [&](ColumnReader& reader) {
     out.resize(reader.rows());
-    const auto zone = [&](size_t row) -> Zone& { return out[row].zone; };
+    const auto zone = [zones = out.data()](size_t row) -> Zone& { return zones[row].zone; };
     const auto kind_of = [&](size_t row) { return zone(row).kind; };
     reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { zone(row).end = duration; });
     reader.deltas([&](size_t row, uint64_t packed) {

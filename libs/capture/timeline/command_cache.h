@@ -15,15 +15,18 @@ class CommandCache {
   // `intern()` is asked if the command is not known.
   template <class Intern>
   uint32_t argument_set(const Zone& command, Intern intern) {
-    // The top bit keeps an unused entry from matching.
-    const uint32_t tag = uint32_t{1} << 31 | uint32_t{command.flags} << 16 | command.function;
+    const uint32_t tag = tag_of(command);
     if (misses_ >= entries_.size()) grow();
-    Entry& entry = entries_[hash(tag, command.arguments) & (entries_.size() - 1)];
+    Entry& entry = entries_[place_of(command)];
     if (entry.tag != tag || std::memcmp(&entry.arguments, &command.arguments, sizeof entry.arguments) != 0) {
       entry = {command.arguments, tag, intern()};
       ++misses_;
     }
     return entry.set;
+  }
+
+  void prefetch(const Zone& command) const {
+    if (!entries_.empty()) __builtin_prefetch(&entries_[place_of(command)]);
   }
 
  private:
@@ -33,12 +36,17 @@ class CommandCache {
     uint32_t set = 0;
   };
 
-  static uint64_t hash(uint32_t tag, const ZoneArguments& arguments) {
+  // The top bit keeps an unused entry from matching.
+  static uint32_t tag_of(const Zone& command) {
+    return uint32_t{1} << 31 | uint32_t{command.flags} << 16 | command.function;
+  }
+
+  size_t place_of(const Zone& command) const {
     uint64_t words[3];
-    std::memcpy(words, &arguments, sizeof words);
-    const uint64_t sum =
-        words[0] * 0x9E3779B97F4A7C15 + words[1] * 0xC2B2AE3D27D4EB4F + words[2] * 0x165667B19E3779F9 + tag;
-    return (sum ^ sum >> 32) * 0x9E3779B97F4A7C15 >> 40;
+    std::memcpy(words, &command.arguments, sizeof words);
+    const uint64_t sum = words[0] * 0x9E3779B97F4A7C15 + words[1] * 0xC2B2AE3D27D4EB4F +
+                         words[2] * 0x165667B19E3779F9 + tag_of(command);
+    return (sum ^ sum >> 32) * 0x9E3779B97F4A7C15 >> 40 & (entries_.size() - 1);
   }
 
   // It starts small, since a capture can hold many short processes.

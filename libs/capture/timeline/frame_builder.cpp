@@ -100,7 +100,7 @@ void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time)
   found->dispatches += mark.dispatches;
   if (gpu_time) {
     found->gpu.push_back(*gpu_time);
-  } else {
+  } else if ((mark.flags & Mark::kRefused) == 0) {
     found->untimed = true;
   }
   send_ready_frames(0);

@@ -141,6 +141,8 @@ void Interpreter::add_marks(std::span<const Mark> marks) {
 
 void Interpreter::add_batch(const Mark& mark) {
   Device& owner = device(mark.device);
+  // It never ran, so it has no slice and adds no time, but its frame must not wait for it.
+  if ((mark.flags & Mark::kRefused) != 0) return frames_of(owner).add_batch(mark, std::nullopt);
   Queue& target = queue(mark.subject);
   const bool timed = (mark.flags & Mark::kUntimed) == 0;
   if (!timed && !std::exchange(owner.warned_of_untimed, true)) {

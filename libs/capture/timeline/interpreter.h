@@ -95,7 +95,7 @@ class Interpreter final : public RecordSink {
     if (name.handle == SliceName::kUnknown) name.handle = bulk_->intern(name);
     return name.handle;
   }
-  // Adds all of `zones` up to the first that is not a command of the queue, and returns how many.
+  // Adds a run of the queue's commands from the front of `zones`, and returns its length.
   size_t add_commands_in_bulk(Queue& queue, std::span<const NamedZone> zones);
   void add_frame(Device& device, uint32_t series, const Frame& frame);
 
@@ -115,6 +115,8 @@ class Interpreter final : public RecordSink {
   uint64_t lost_events_ = 0;
   SubmissionArrows arrows_;
   CommandCache commands_;
+  // Slices on their way to `bulk_`.
+  std::array<InternedSlice, 256> run_;
   std::vector<Argument> arguments_;
 };
 

@@ -8,6 +8,9 @@
 namespace sightline {
 namespace {
 
+// How many zones ahead the cache of commands is told to fetch.
+constexpr size_t kPrefetchDistance = 8;
+
 struct ZoneTrack {
   TrackKind kind;
   std::string_view name;
@@ -41,27 +44,6 @@ uint64_t submission_of(const Zone& batch) {
   return uint64_t{batch.arguments[kSubmissionHigh]} << 32 | batch.arguments[kSubmissionLow];
 }
 
-// Gathers one track's slices for a BulkSink.
-class SliceRun {
- public:
-  SliceRun(BulkSink* sink, TrackId track) : sink_(sink), track_(track) {}
-
-  void add(const InternedSlice& slice) {
-    slices_[count_++] = slice;
-    if (count_ == slices_.size()) send();
-  }
-
-  void send() {
-    if (count_ != 0) sink_->add_slices(track_, std::span(slices_).first(std::exchange(count_, 0)));
-  }
-
- private:
-  BulkSink* sink_;
-  TrackId track_;
-  size_t count_ = 0;
-  std::array<InternedSlice, 64> slices_;
-};
-
 }  // namespace
 
 TrackId Interpreter::thread_track(uint32_t thread, std::string_view name) {
@@ -81,18 +63,26 @@ TrackId Interpreter::thread_track(uint32_t thread, std::string_view name) {
 
 void Interpreter::add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) {
   const TrackId track = thread_track(thread, thread_name);
-  SliceRun run(bulk_, track);
-  for (const Call& call : calls) {
+  const auto is_plain = [&](const Call& call) { return bulk_ != nullptr && call.submission == 0; };
+  const auto time_of_call = [&](const Call& call) {
     const int64_t start = cpu_clock_.convert(call.start);
-    const Interval time{start, std::max(start, cpu_clock_.convert(call.end))};
-    if (bulk_ != nullptr && call.submission == 0) {
-      run.add({time, interned(function(call.function).call_name)});
-    } else {
-      run.send();
-      add_call(track, call, time);
+    return Interval{start, std::max(start, cpu_clock_.convert(call.end))};
+  };
+  while (!calls.empty()) {
+    size_t count = 0;
+    for (const size_t most = std::min(calls.size(), run_.size()); count < most && is_plain(calls[count]);
+         ++count) {
+      run_[count].time = time_of_call(calls[count]);
+      run_[count].name = interned(function(calls[count].function).call_name);
+      run_[count].argument_set = 0;
     }
+    if (count != 0) {
+      bulk_->add_slices(track, std::span(run_).first(count));
+    } else {
+      add_call(track, calls[count++], time_of_call(calls[0]));
+    }
+    calls = calls.subspan(count);
   }
-  run.send();
 }
 
 void Interpreter::add_call(TrackId track, const Call& call, Interval time) {
@@ -181,15 +171,17 @@ void Interpreter::add_zones(std::span<const NamedZone> zones) {
 }
 
 size_t Interpreter::add_commands_in_bulk(Queue& queue, std::span<const NamedZone> zones) {
-  SliceRun run(bulk_, zone_track(queue, ZoneKind::kCommand));
   size_t count = 0;
-  for (; count < zones.size(); ++count) {
+  for (const size_t most = std::min(zones.size(), run_.size()); count < most; ++count) {
     const Zone& zone = zones[count].zone;
     if (zone.kind != ZoneKind::kCommand || zone.queue != queue.description.id) break;
-    run.add({time_of(queue, zone), interned(function(zone.function).command_name),
-             commands_.argument_set(zone, [&] { return bulk_->intern(arguments_of(queue, zone)); })});
+    if (count + kPrefetchDistance < zones.size()) commands_.prefetch(zones[count + kPrefetchDistance].zone);
+    run_[count].time = time_of(queue, zone);
+    run_[count].name = interned(function(zone.function).command_name);
+    run_[count].argument_set =
+        commands_.argument_set(zone, [&] { return bulk_->intern(arguments_of(queue, zone)); });
   }
-  run.send();
+  bulk_->add_slices(zone_track(queue, ZoneKind::kCommand), std::span(run_).first(count));
   return count;
 }
 
