@@ -27,7 +27,7 @@ class Values {
  public:
   template <class T = uint64_t>
   T next() {
-    const uint64_t choices[] = {0, 0, 0, random_() % 200, random_(), UINT64_MAX};
+    const uint64_t choices[] = {0, 0, 0, random_() % 200, random_(), random_() >> random_() % 64, UINT64_MAX};
     return static_cast<T>(choices[random_() % std::size(choices)]);
   }
 
