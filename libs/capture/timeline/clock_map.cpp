@@ -5,12 +5,8 @@
 
 namespace sightline {
 
-int64_t clamp_time(int64_t nanoseconds) {
-  return std::clamp(nanoseconds, -kLargestTime, kLargestTime);
-}
-
 int64_t scale_ticks(int64_t ticks, double ns_per_tick) {
-  constexpr auto kLimit = static_cast<double>(kLargestTime);
+  constexpr auto kLimit = static_cast<double>(kLargestClockTime);
   const double scaled = static_cast<double>(ticks) * ns_per_tick;
   return std::isnan(scaled) ? 0 : std::llround(std::clamp(scaled, -kLimit, kLimit));
 }
@@ -25,7 +21,7 @@ void ClockMap::add(uint64_t ticks, int64_t nanoseconds) {
     nanoseconds = std::min(nanoseconds, after->nanoseconds);
   }
   if (after != points_.begin()) nanoseconds = std::max(nanoseconds, std::prev(after)->nanoseconds);
-  points_.insert(after, {ticks, clamp_time(nanoseconds)});
+  points_.insert(after, {ticks, clamp_clock_time(nanoseconds)});
   if (points_.size() > most_points_) points_.pop_front();
   segment_length_ = 0;
 }
@@ -41,7 +37,8 @@ int64_t ClockMap::convert_outside_segment(uint64_t ticks) {
     const Point nearest = points_.empty()          ? Point{}
                           : after == points_.end() ? points_.back()
                                                    : points_.front();
-    return clamp_time(nearest.nanoseconds + scale_ticks(static_cast<int64_t>(ticks - nearest.ticks), rate_));
+    return clamp_clock_time(nearest.nanoseconds +
+                            scale_ticks(static_cast<int64_t>(ticks - nearest.ticks), rate_));
   }
   segment_ = *std::prev(after);
   segment_length_ = after->ticks - segment_.ticks;

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 
 namespace sightline {
 
-// About 36 years. Times stay within this of zero whatever a file says, so sums of a few cannot overflow.
-constexpr int64_t kLargestTime = int64_t{1} << 60;
+// A store's times stay within this of zero whatever a file says, so that a difference cannot overflow. Traces
+// that count from 1970 fit until 2096.
+constexpr int64_t kLargestTime = 4'000'000'000'000'000'000;
+// The same for clocks, which count from boot: 36 years. Sums of a few cannot overflow.
+constexpr int64_t kLargestClockTime = int64_t{1} << 60;
 
-int64_t clamp_time(int64_t nanoseconds);
+inline int64_t clamp_time(int64_t nanoseconds) {
+  return std::clamp(nanoseconds, -kLargestTime, kLargestTime);
+}
+
+inline int64_t clamp_clock_time(int64_t nanoseconds) {
+  return std::clamp(nanoseconds, -kLargestClockTime, kLargestClockTime);
+}
+
 int64_t scale_ticks(int64_t ticks, double ns_per_tick);
 
 // Turns ticks into nanoseconds, in straight lines between known points. It never runs backwards, so slices

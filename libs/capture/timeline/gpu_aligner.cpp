@@ -32,8 +32,8 @@ void GpuAligner::add_calibration(uint64_t gpu_ticks, int64_t nanoseconds, uint64
   const auto after = std::partition_point(samples_.begin(), samples_.end(),
                                           [&](const Sample& sample) { return sample.ticks < gpu_ticks; });
   if (after != samples_.end() && after->ticks == gpu_ticks) return;
-  const auto deviation = static_cast<int64_t>(std::min<uint64_t>(deviation_ns, kLargestTime));
-  samples_.insert(after, {gpu_ticks, clamp_time(nanoseconds), deviation});
+  const auto deviation = static_cast<int64_t>(std::min<uint64_t>(deviation_ns, kLargestClockTime));
+  samples_.insert(after, {gpu_ticks, clamp_clock_time(nanoseconds), deviation});
   if (samples_.size() > most_samples_) samples_.pop_front();
 }
 
