@@ -16,7 +16,9 @@ using testing::IsEmpty;
 class Flight : public PlatformRig {
  protected:
   Environment launched(const Environment& settings = {}) const {
-    return with(with(idle(), {{"SIGHTLINE_CAPTURE_DIR", scratch().path()}, {"SIGHTLINE_TRACE_DURATION", "0.3"}}), settings);
+    return with(
+        with(idle(), {{"SIGHTLINE_CAPTURE_DIR", scratch().path()}, {"SIGHTLINE_TRACE_DURATION", "0.3"}}),
+        settings);
   }
   static const std::vector<Frame>& frames_of(const Store& store) { return store.main_frames()->frames; }
   static const Frame& frame_numbered(const Store& store, uint64_t number) {
@@ -52,7 +54,10 @@ TEST_P(Flight, HoldsWhatHappenedBeforeItWasAskedFor) {
 
 TEST_P(Flight, ReachesBackAsFarAsItIsSetTo) {
   DirectedRun run(launched({{"SIGHTLINE_FLIGHT_SECONDS", "1"}}));
-  ASSERT_TRUE(run.wait_until([&] { return run.frames().size() > 9 && run.frames().back().end_ns() - run.frames()[5].end_ns() > 2 * os::kSecond; }));
+  ASSERT_TRUE(run.wait_until([&] {
+    return run.frames().size() > 9 &&
+           run.frames().back().end_ns() - run.frames()[5].end_ns() > 2 * os::kSecond;
+  }));
   ASSERT_EQ(run.start_capture(pb::ipc::KIND_FLIGHT), "");
   const Store store = open_capture(capture_files().at(0));
   expect_unbroken(store);
@@ -87,9 +92,11 @@ TEST_P(Flight, IsSavedAfterAKillAndNamesTheWorkInFlight) {
   const Store store = open_capture(saved.path);
   expect_unbroken(store);
   const uint64_t hung = ended.total("hung");
-  const std::string in_flight = concat("submission ", hung, " (Last buffer: Never finishes, Render pass 64×64)");
+  const std::string in_flight =
+      concat("submission ", hung, " (Last buffer: Never finishes, Render pass 64×64)");
   EXPECT_EQ(fact_of(store, "In flight on queue 0.0"), in_flight);
-  EXPECT_EQ(fact_of(store, "Last seen finished on queue 0.0"), concat("submission ", hung - 1, " (Steady work, Render pass 64×64)"));
+  EXPECT_EQ(fact_of(store, "Last seen finished on queue 0.0"),
+            concat("submission ", hung - 1, " (Steady work, Render pass 64×64)"));
   EXPECT_THAT(saved.note, HasSubstr(in_flight));
   EXPECT_THAT(store.warnings(), Contains(HasSubstr("crashed or was killed")));
   EXPECT_THAT(recover_abandoned_captures(runtime_directory()).flight_recordings, IsEmpty());
@@ -110,7 +117,8 @@ TEST_P(Flight, IsNotSavedForAProgramThatWasStoppedOnPurpose) {
 }
 
 TEST_P(Flight, ATriggeredTraceRunsOnFromBeforeTheEvent) {
-  DirectedRun run(validated(launched({{"SIGHTLINE_TRIGGER", "draws > 40 && frame_ms > 0 then cooldown=0 limit=2"}})));
+  DirectedRun run(
+      validated(launched({{"SIGHTLINE_TRIGGER", "draws > 40 && frame_ms > 0 then cooldown=0 limit=2"}})));
   for (size_t round = 1; round <= 2; ++round) {
     ASSERT_TRUE(run.wait_for_frames(10));
     const uint64_t marked = run.mark();
@@ -124,7 +132,8 @@ TEST_P(Flight, ATriggeredTraceRunsOnFromBeforeTheEvent) {
     EXPECT_LT(frames_of(store).front().number, marked);
     EXPECT_EQ(frame_numbered(store, marked).draws, 50U);
     EXPECT_EQ(fact_of(store, "Saved because"), saved.note());
-    for (const Slice& draw : slices(store, category::kApi, "vkCmdDraw")) ASSERT_GT(draw.time.start, frame_numbered(store, marked).cpu.start);
+    for (const Slice& draw : slices(store, category::kApi, "vkCmdDraw"))
+      ASSERT_GT(draw.time.start, frame_numbered(store, marked).cpu.start);
   }
   const uint64_t past_the_limit = run.mark();
   ASSERT_TRUE(run.wait_until([&] { return run.frames().back().number() > past_the_limit; }));
@@ -156,10 +165,14 @@ TEST_P(Flight, ATriggerInTheLastFramesStillSaves) {
 
 TEST_P(Flight, AClientChangesTriggersKeysAndTheHud) {
   DirectedRun run(launched());
-  EXPECT_THAT(run.configure({{"SIGHTLINE_HUD", "fps"}, {"SIGHTLINE_TRIGGER", "draws >"}}), HasSubstr("column 8"));
+  EXPECT_THAT(run.configure({{"SIGHTLINE_HUD", "fps"}, {"SIGHTLINE_TRIGGER", "draws >"}}),
+              HasSubstr("column 8"));
   EXPECT_THAT(run.configure({{"SIGHTLINE_OUTPUT", "a"}}), HasSubstr("cannot be changed"));
   EXPECT_EQ(run.client().target_status().hud_mode(), "full");
-  ASSERT_EQ(run.configure({{"SIGHTLINE_HUD", "compact"}, {"SIGHTLINE_KEYS", "trace=alt+f9"}, {"SIGHTLINE_TRIGGER", "draws > 40 then frame"}}), "");
+  ASSERT_EQ(run.configure({{"SIGHTLINE_HUD", "compact"},
+                           {"SIGHTLINE_KEYS", "trace=alt+f9"},
+                           {"SIGHTLINE_TRIGGER", "draws > 40 then frame"}}),
+            "");
   ASSERT_EQ(run.configure({{"SIGHTLINE_HUD_METRICS", "fps"}}), "");
   EXPECT_EQ(run.client().target_status().hud_mode(), "compact");
   EXPECT_EQ(run.client().target_status().keys(), "trace=Alt+F9");
@@ -178,7 +191,8 @@ TEST_P(Flight, MetricsCountCompilesAndMemory) {
   const pb::ipc::FrameMetrics before = run.frames().back();
   EXPECT_GT(before.process_memory_mib(), 1);
   run.program().write_input("a");
-  ASSERT_TRUE(run.wait_until([&] { return run.frames().back().gpu_memory_mib() != before.gpu_memory_mib(); }));
+  ASSERT_TRUE(
+      run.wait_until([&] { return run.frames().back().gpu_memory_mib() != before.gpu_memory_mib(); }));
   EXPECT_EQ(run.frames().back().gpu_memory_mib(), before.gpu_memory_mib() + 32);
   uint64_t allocated = 0;
   for (const pb::ipc::HeapUse& heap : run.latest_metrics().heaps()) allocated += heap.allocated_bytes();
@@ -225,7 +239,8 @@ TEST_F(FlightLimits, ALostDeviceSavesOneRecording) {
 }
 
 TEST_F(FlightLimits, ARingThatHasTurnedOverSaysHowMuchItHolds) {
-  const Environment small = with(launched(), {{"SIGHTLINE_MEMORY", "4"}, {"SIGHTLINE_FLIGHT_SECONDS", "600"}});
+  const Environment small =
+      with(launched(), {{"SIGHTLINE_MEMORY", "4"}, {"SIGHTLINE_FLIGHT_SECONDS", "600"}});
   ASSERT_EQ(run_scenario(small, {"segfault", "3000"}).status, 128 + SIGSEGV);
   recover();
   const Store store = open_capture(capture_files().at(0));
@@ -237,18 +252,24 @@ TEST_F(FlightLimits, ARingThatHasTurnedOverSaysHowMuchItHolds) {
 }
 
 TEST_F(FlightLimits, ASizeLimitEndsACaptureAndSaysSo) {
-  const ScenarioRun run = run_scenario(with(capturing(), {{"SIGHTLINE_SIZE_LIMIT", "1"}}), {"endless_labels", "100"});
-  ASSERT_EQ(run.status, 0) << run;
-  const Store store = take_capture();
-  EXPECT_THAT(store.warnings(), Contains(HasSubstr("size limit of 1 MiB")));
-  EXPECT_LT(slices(store, category::kLabel).size(), 100U * 500U);
+  DirectedRun run(with(launched(), {{"SIGHTLINE_SIZE_LIMIT", "1"}}));
+  ASSERT_EQ(run.start_capture(pb::ipc::KIND_STREAM), "");
+  ASSERT_TRUE(run.wait_until([&] {
+    run.mark("lm");
+    return !run.captures().empty();
+  }));
+  EXPECT_THAT(run.captures()[0].note(), HasSubstr("size limit of 1 MiB"));
+  EXPECT_GE(contents_of(run.captures()[0].path()).size(), 1U << 20);
+  EXPECT_THAT(open_capture(run.captures()[0].path()).warnings(), Contains(run.captures()[0].note()));
 }
 
 TEST_F(FlightLimits, FewCallsLeavesOutAllButTheKeyOnes) {
-  ASSERT_TRUE(ran_cleanly(run_scenario(with(capturing("pass"), {{"SIGHTLINE_CALLS", "few"}}), {"render_pass"})));
+  ASSERT_TRUE(
+      ran_cleanly(run_scenario(with(capturing("pass"), {{"SIGHTLINE_CALLS", "few"}}), {"render_pass"})));
   const Store store = take_capture();
   EXPECT_THAT(count_by_name(slices(store, category::kApi)),
-              testing::ElementsAre(testing::Key("vkCreateGraphicsPipelines"), testing::Key("vkQueueSubmit"), testing::Key("vkWaitForFences")));
+              testing::ElementsAre(testing::Key("vkCreateGraphicsPipelines"), testing::Key("vkQueueSubmit"),
+                                   testing::Key("vkWaitForFences")));
 }
 
 }  // namespace

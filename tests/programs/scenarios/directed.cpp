@@ -1,4 +1,5 @@
-// A program that runs steadily, with one frame always in flight, and does what single letters on its input say.
+// A program that runs steadily, with one frame always in flight, and does what single letters on its input
+// say.
 #include <poll.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/text.h"
 #include "scenarios/scenario.h"
 
 namespace sightline::harness {
@@ -31,6 +33,7 @@ class Directed {
   }
 
  private:
+  // Mark a frame with 50 draws, make it a Hitch too, Compile, Allocate, Poll, Label, or hang and be Killed.
   void obey(char order) {
     if (order == 'm' || order == 'h') {
       frame(50);
@@ -44,6 +47,8 @@ class Directed {
     } else if (order == 'p') {
       for (int i = 0; i < 100'000; ++i) vkWaitForFences(gpu_.device.handle(), 1, &gpu_.fence, VK_TRUE, 0);
       print_value("polled", 1);
+    } else if (order == 'l') {
+      submit_long_labels();
     } else if (order == 'k') {
       hang_and_die();
     }
@@ -63,6 +68,16 @@ class Directed {
     canvas_.draw_pass(commands, draws);
     commands.end_label();
     commands.end();
+  }
+
+  void submit_long_labels() {
+    gpu_.commands.begin();
+    for (int i = 0; i < 100; ++i) {
+      gpu_.commands.begin_label(concat(submits_, " ", i, std::string(900, '.')).c_str());
+      gpu_.commands.end_label();
+    }
+    gpu_.commands.run();
+    ++submits_;
   }
 
   void hang_and_die() {
@@ -86,7 +101,7 @@ class Directed {
 }  // namespace
 
 std::vector<Scenario> directed_scenarios() {
-  return {{"directed", "Frames until its input ends; m: 50 draws, h: and a hitch, c: compile, a: allocate, p: poll, k: hang and die",
+  return {{"directed", "Frames until its input ends, with what each letter of it orders",
            [] { Directed().run(); }}};
 }
 
