@@ -36,7 +36,9 @@ TRACE = Setup("trace", "Sightline, trace", SIGHTLINE, {"SIGHTLINE_OUTPUT": CAPTU
 BUILT_IN = [
     BARE,
     Setup("timestamps", "Own timestamp after each draw", arguments=["--own-timestamps"]),
-    Setup("live", "Sightline, live metrics", SIGHTLINE, subscribes=True),
+    Setup("live", "Sightline, live metrics and flight recorder", SIGHTLINE, {"SIGHTLINE_TRIGGER": "hitch && draws < 0"},
+          subscribes=True),
+    Setup("metrics", "Sightline, live metrics alone", SIGHTLINE, {"SIGHTLINE_FLIGHT_SECONDS": "0"}, subscribes=True),
     TRACE,
     Setup("draw", "Sightline, draw detail", SIGHTLINE, {"SIGHTLINE_OUTPUT": CAPTURE, "SIGHTLINE_DETAIL": "draw"},
           slices_per_draw=2),

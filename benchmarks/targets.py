@@ -53,7 +53,7 @@ def targets_table(measured: list[Series], floods: list[Flood], software: bool) -
         growth = quotient(largest([flood.added_cpu_ns() for flood in floods[1:]]), floods[0].added_cpu_ns())
     memory = largest([item.added(bare, lambda run: run.peak_mib) for item in (live, trace, draw)])
     return table(["Target", "At most", "Measured", "Verdict"], [
-        at_most("Live metrics: frame time against bare", live.ratio(bare), 1.10, needs_gpu),
+        at_most("Live metrics and flight recorder: frame time against bare", live.ratio(bare), 1.10, needs_gpu),
         at_most("Trace: frame time against bare", trace.ratio(bare), 1.6, needs_gpu),
         at_most("Draw detail: frame time against own timestamps", draw.ratio(series["timestamps"]), 1, needs_gpu),
         at_most("Trace: added CPU time per call against GFXReconstruct's",
