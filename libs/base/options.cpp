@@ -164,7 +164,7 @@ constexpr OptionSpec kSpecs[] = {
     {"--vsync", "SIGHTLINE_VSYNC", "program|on|off", "program, on or off",
      "Force vsync on or off (default: as the program asks)", parse_choice<Vsync, &Options::vsync, kVsyncs>,
      print_choice<&Options::vsync, kVsyncs>},
-    {"", "SIGHTLINE_TRACE_DURATION", "SECONDS", "a number of seconds above 0, such as 2.5",
+    {"--trace-duration", "SIGHTLINE_TRACE_DURATION", "SECONDS", "a number of seconds above 0, such as 2.5",
      "The length of a trace on request, in a launch of any mode without a duration (default 5)",
      parse_duration<&Options::trace_seconds>, print_duration<&Options::trace_seconds>},
     {"", "SIGHTLINE_OUTPUT", "FILE", "a path", "Capture from the start into this file",
