@@ -11,6 +11,7 @@
 #include "capture/import/import_limits.h"
 #include "capture/import/inflate.h"
 #include "capture/import/text_encoding.h"
+#include "capture/perfetto/perfetto_reader.h"
 #include "capture/store/store_builder.h"
 
 namespace sightline {
@@ -48,6 +49,7 @@ Error explain_unknown_format(std::string_view bytes) {
 Status read_unpacked(std::string_view bytes, StoreBuilder& builder, Progress& progress) {
   progress.begin_phase(kProgressWhenRead);
   if (starts_like_sltrace(bytes)) return read_sltrace(bytes, builder, progress);
+  if (starts_like_perfetto(bytes)) return read_perfetto(bytes, builder, progress);
   std::string converted;
   const auto text = decode_text(bytes, converted);
   if (!text) return text.error();

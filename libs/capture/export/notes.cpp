@@ -17,23 +17,4 @@ std::vector<Argument> track_arguments(TrackId track, const TrackInfo& info) {
   return arguments;
 }
 
-TrackInfo track_from_arguments(std::span<const Argument> arguments) {
-  const auto number = [&](std::string_view key) { return value_of<int64_t>(arguments, key); };
-  const auto text = [&](std::string_view key) { return value_of<std::string_view>(arguments, key); };
-  const auto kind = static_cast<uint64_t>(number("kind"));
-  TrackInfo info;
-  info.kind =
-      kind <= static_cast<uint64_t>(TrackKind::kCounter) ? static_cast<TrackKind>(kind) : TrackKind::kAsync;
-  info.group_rank = static_cast<uint64_t>(number("rank"));
-  info.group = text("group");
-  info.name = text("name");
-  info.thread = static_cast<uint32_t>(number("thread"));
-  info.series = static_cast<uint32_t>(number("series"));
-  info.order = number("order");
-  info.sampled = value_of<bool>(arguments, "sampled");
-  info.unit = text("unit");
-  info.looks_back = value_of<bool>(arguments, "looks_back");
-  return info;
-}
-
 }  // namespace sightline::note

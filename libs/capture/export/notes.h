@@ -4,7 +4,6 @@
 
 #include <span>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "capture/timeline/timeline_sink.h"
@@ -25,14 +24,5 @@ constexpr std::string_view kAttachedArrow = "sightline_arrow";
 // All but the process. They point into `info`.
 std::vector<Argument> track_arguments(TrackId track, const TrackInfo& info);
 TrackInfo track_from_arguments(std::span<const Argument> arguments);
-
-// T is one of ArgumentValue's types. A value of another type counts as missing.
-template <class T>
-T value_of(std::span<const Argument> arguments, std::string_view key) {
-  for (const Argument& argument : arguments) {
-    if (argument.key == key && std::holds_alternative<T>(argument.value)) return std::get<T>(argument.value);
-  }
-  return T();
-}
 
 }  // namespace sightline::note
