@@ -1,13 +1,47 @@
 #include "trace_analyzer/model/navigation.h"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
 namespace sightline::analyzer {
+namespace {
 
-Interval opening_view(const Store& store) {
+// By nearest rank, as in the statistics. Each pair is a duration and an index.
+size_t index_of_median(std::vector<std::pair<int64_t, size_t>>& durations) {
+  const auto middle = durations.begin() + static_cast<ptrdiff_t>((durations.size() - 1) / 2);
+  std::nth_element(durations.begin(), middle, durations.end());
+  return middle->second;
+}
+
+}  // namespace
+
+Interval opening_view(const Store& store, std::span<const Hitch> hitches) {
+  const std::optional<size_t> frame = hitches.empty() ? typical_frame(store) : worst_hitch(hitches);
+  return frame ? view_of_frame(store, *frame, 1) : store.bounds();
+}
+
+std::optional<size_t> worst_hitch(std::span<const Hitch> hitches) {
+  const auto worst = std::max_element(hitches.begin(), hitches.end(),
+                                      [](const Hitch& a, const Hitch& b) { return a.ms < b.ms; });
+  return worst != hitches.end() ? std::optional(worst->index) : std::nullopt;
+}
+
+std::optional<size_t> typical_frame(const Store& store) {
   const Track* track = store.main_frames();
-  if (track == nullptr) return store.bounds();
-  return view_of_frame(store, track->frames.size() / 2, 1);
+  std::vector<std::pair<int64_t, size_t>> durations;
+  for (size_t i = 0; track != nullptr && i < track->frames.size(); ++i) {
+    if (track->frames[i].counts_in_statistics()) durations.emplace_back(track->frames[i].cpu.duration(), i);
+  }
+  return durations.empty() ? std::nullopt : std::optional(index_of_median(durations));
+}
+
+std::optional<size_t> frame_at(const Store& store, int64_t time) {
+  const Track* track = store.main_frames();
+  if (track == nullptr) return std::nullopt;
+  const auto after = std::partition_point(track->frames.begin() + 1, track->frames.end(),
+                                          [&](const Frame& frame) { return frame.cpu.start <= time; });
+  return static_cast<size_t>(after - track->frames.begin()) - 1;
 }
 
 Interval view_of_frame(const Store& store, size_t index, size_t neighbours) {
@@ -44,6 +78,71 @@ std::vector<Flow> submit_links(const Store& store, SliceRef slice) {
     links.push_back({incoming.from, slice});
   }
   return links;
+}
+
+std::vector<Flow> flow_chain(const Store& store, SliceRef slice, size_t limit) {
+  // A slice, and whether the chain goes forwards from it.
+  using Step = std::pair<SliceRef, bool>;
+  const SliceRef batch = store.batch_of(slice).value_or(slice);
+  std::set<Step> seen{{slice, false}, {slice, true}, {batch, false}, {batch, true}};
+  std::deque<Step> steps(seen.begin(), seen.end());
+  std::vector<Flow> chain;
+  for (; !steps.empty(); steps.pop_front()) {
+    const auto [from, forwards] = steps.front();
+    for (const Flow& flow : forwards ? store.flows_from(from) : store.flows_to(from)) {
+      if (chain.size() == limit) return chain;
+      chain.push_back(flow);
+      const Step next{forwards ? flow.to : flow.from, forwards};
+      if (seen.insert(next).second) steps.push_back(next);
+    }
+  }
+  return chain;
+}
+
+std::optional<SliceRef> neighbour_of(const Store& store, SliceRef slice, bool next, const NameMask& shown) {
+  const Row& row = store.row(slice);
+  while (next ? slice.index + 1 < row.size() : slice.index > 0) {
+    slice.index = next ? slice.index + 1 : slice.index - 1;
+    if (lets_through(shown, row.name(slice.index))) return slice;
+  }
+  return std::nullopt;
+}
+
+std::optional<SliceRef> relative_of(const Store& store, SliceRef slice, bool inner, const NameMask& shown) {
+  const std::vector<Row>& rows = store.tracks()[slice.track].rows;
+  const Interval time = store.time(slice);
+  for (uint32_t r = slice.row; inner ? ++r < rows.size() : r-- > 0;) {
+    const Row& row = rows[r];
+    if (row.lane() != rows[slice.row].lane()) break;
+    if (inner) {
+      for (size_t i = row.first_starting_at(time.start); i < row.size() && row.time(i).end <= time.end; ++i) {
+        if (lets_through(shown, row.name(i))) return SliceRef{slice.track, r, i};
+      }
+    } else if (const size_t after = row.first_starting_at(time.start + 1); after > 0) {
+      const bool encloses = row.time(after - 1).end >= time.end;
+      if (encloses && lets_through(shown, row.name(after - 1))) return SliceRef{slice.track, r, after - 1};
+    }
+  }
+  return std::nullopt;
+}
+
+SliceRef typical_slice(const Store& store, SliceRef slice) {
+  // Looking further would keep the window waiting, and hardly move the median.
+  constexpr size_t kReach = 500'000;
+  const Row& row = store.row(slice);
+  const std::string_view wanted = without_last_number(store.name(slice).text);
+  std::vector<std::pair<int64_t, size_t>> durations;
+  const size_t last = std::min(row.size(), slice.index + kReach);
+  for (size_t i = slice.index - std::min(slice.index, kReach); i < last; ++i) {
+    if (without_last_number(store.name(row.name(i)).text) != wanted) continue;
+    durations.emplace_back(row.time(i).duration(), i);
+  }
+  return {slice.track, slice.row, index_of_median(durations)};
+}
+
+std::string_view without_last_number(std::string_view name) {
+  const size_t end = name.find_last_not_of("0123456789 #()[]");
+  return end == std::string_view::npos ? name : name.substr(0, end + 1);
 }
 
 }  // namespace sightline::analyzer

@@ -1,10 +1,11 @@
-// From a row of slices to rectangles. The cost goes by pixels, never by slices.
+// From a row of slices to rectangles. With a built summary the cost goes by pixels, never by slices.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "capture/store/store.h"
+#include "trace_analyzer/model/slice_summary.h"
 #include "trace_analyzer/model/time_window.h"
 
 namespace sightline::analyzer {
@@ -13,13 +14,16 @@ namespace sightline::analyzer {
 struct SliceBox {
   int left = 0;
   int right = 0;
-  // The slice that is shown: the longest of the `count` that start in this pixel, so spikes stay visible.
+  // The slice that is shown: the longest of those that start in this pixel, so spikes stay visible.
   size_t index = 0;
-  size_t count = 1;
+  NameId name = 0;
+  uint16_t weight = 0;
 };
 
-// From left to right, within the window; no two share a pixel.
-std::vector<SliceBox> lay_out_row(const Row& row, const TimeWindow& window);
+// Replaces `boxes` with those of the summary's slices in the window, from left to right; no two share a
+// pixel.
+void lay_out_row(const Store& store, TrackId track, uint32_t row, const SliceSummary& summary,
+                 const TimeWindow& window, std::vector<SliceBox>& boxes);
 
 // The box at `x`, or else the nearest within `reach` pixels: one-pixel boxes are hard to hit.
 std::optional<SliceBox> box_near(std::span<const SliceBox> boxes, int x, int reach);

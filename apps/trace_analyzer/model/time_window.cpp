@@ -49,6 +49,20 @@ void TimeWindow::show(Interval time) {
   centre_on(time.start + time.duration() / 2);
 }
 
+bool TimeWindow::restore(Interval time) {
+  // The file may have been replaced since, so the times can be anything.
+  const auto from_origin = [&](int64_t moment) {
+    return static_cast<double>(moment) - static_cast<double>(origin_);
+  };
+  const double start = from_origin(time.start);
+  const double end = from_origin(time.end);
+  if (time.start >= time.end || end < 0 || start > length_ || start < -length_ || end > 2 * length_)
+    return false;
+  span_ = clamped_span(static_cast<double>(time.duration()));
+  move_to(static_cast<double>(time.start - origin_));
+  return true;
+}
+
 void TimeWindow::centre_on(int64_t time) {
   move_to(static_cast<double>(time - origin_) - span_ / 2);
 }
@@ -70,6 +84,10 @@ double TimeWindow::clamped_span(double span) const {
 void TimeWindow::move_to(double start) {
   const double margin = span_ * kMargin;
   start_ = std::max(-margin, std::min(start, length_ + margin - span_));
+}
+
+std::string time_text(const TimeWindow& window, int64_t time) {
+  return tick_label(time - window.origin(), round_step(window.ns_per_pixel()));
 }
 
 int64_t round_step(double least) {

@@ -27,6 +27,8 @@ class TimeWindow {
   void set_width(int width);
   // Leaves a small margin on each side.
   void show(Interval time);
+  // With no margin, as visible() gave it. False if that has nothing to do with this capture.
+  bool restore(Interval time);
   void centre_on(int64_t time);
   void pan(double pixels);
   // A factor above 1 zooms in. The time under `anchor_x` stays where it is.
@@ -53,6 +55,9 @@ struct RulerTick {
 
 // Labelled ticks fall on round times, at least `least_spacing` pixels apart.
 std::vector<RulerTick> ruler_ticks(const TimeWindow& window, int least_spacing);
+
+// From the capture's start, as finely as a pixel tells it.
+std::string time_text(const TimeWindow& window, int64_t time);
 
 // The least of 1, 2, 5, 10, 20, 50... that is not below `least`.
 int64_t round_step(double least);

@@ -1,52 +1,54 @@
 #pragma once
 
-#include <set>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "capture/store/store.h"
+#include "trace_analyzer/model/slice_summary.h"
+#include "trace_analyzer/model/track_tree.h"
+#include "trace_analyzer/model/view_state.h"
 
 namespace sightline::analyzer {
 
-// One horizontal band of the timeline: a heading, or a row of slices.
+// One horizontal band of the timeline: a heading or a track.
 struct Line {
-  enum class Kind : uint8_t { kProcess, kGroup, kRow };
-
-  Kind kind = Kind::kRow;
-  // For a heading, the first track under it.
-  TrackId track = 0;
-  uint32_t row = 0;
+  NodeId node = 0;
   int top = 0;
+  int height = 0;
+  int indent = 0;
+  bool pinned = false;
+  bool foldable = false;
   bool collapsed = false;
+  // A track's rows from top to bottom. Folded, it keeps the first.
+  std::vector<uint32_t> rows;
+  // The tracks that are folded into a heading, those with the most slices first.
+  std::vector<TrackId> folded;
+
+  int bottom() const { return top + height; }
 };
 
-// Stacks a store's rows under headings that fold. Processes get headings only where there are several.
+// Stacks the pinned tracks and then the tree. Rows, tracks and headings with nothing to show are left out.
 class TrackLayout {
  public:
-  // The store must outlive the layout.
-  TrackLayout(const Store& store, int line_height);
+  TrackLayout() = default;
+  TrackLayout(const Store& store, const TrackTree& tree, const TrackArrangement& arrangement,
+              const SliceSummary& shown, int row_height);
 
-  int line_height() const { return line_height_; }
-  int height() const { return static_cast<int>(lines_.size()) * line_height_; }
+  int height() const { return lines_.empty() ? 0 : lines_.back().bottom(); }
+  std::span<const Line> lines() const { return lines_; }
   // Those that touch [top, bottom).
   std::span<const Line> lines_between(int top, int bottom) const;
-  const Line* line_at(int y) const;
-  // The slice's row, or else the heading that it is folded into.
-  const Line& line_of(SliceRef slice) const;
-
-  void toggle(const Line& heading);
-  void unfold(TrackId track);
+  // The node's own line, or else the heading that it is folded into. Null if it is not shown.
+  const Line* line_of(NodeId node) const;
+  // In ascending order. It goes by the arrangement alone, whatever the categories.
+  const std::vector<TrackId>& shown_tracks() const { return shown_tracks_; }
 
  private:
-  using Heading = std::pair<Line::Kind, TrackId>;
+  class Builder;
 
-  bool add_heading(Line::Kind kind, TrackId track);
-  void rebuild();
-
-  const Store* store_;
-  int line_height_;
-  std::set<Heading> collapsed_;
   std::vector<Line> lines_;
+  std::vector<std::optional<uint32_t>> node_lines_;
+  std::vector<TrackId> shown_tracks_;
 };
 
 }  // namespace sightline::analyzer

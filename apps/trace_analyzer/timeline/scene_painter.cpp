@@ -1,211 +1,173 @@
 #include "trace_analyzer/timeline/scene_painter.h"
 
-#include <QPainter>
-#include <QPainterPath>
-#include <QWidget>
 #include <algorithm>
 
 #include "base/text.h"
-#include "trace_analyzer/model/description.h"
-#include "trace_analyzer/model/navigation.h"
-#include "trace_analyzer/model/slice_layout.h"
+#include "trace_analyzer/timeline/counter_painter.h"
 #include "trace_analyzer/timeline/row_painter.h"
-#include "ui/plain_text.h"
-#include "ui/theme.h"
 
 namespace sightline::analyzer {
 namespace {
 
-constexpr int kPadding = 8;
-constexpr int kIndent = 22;
-constexpr int kTextFlags = Qt::AlignVCenter | Qt::TextSingleLine;
+constexpr int kNamePadding = 8;
 
 class ScenePainter {
  public:
-  ScenePainter(QWidget& widget, const Scene& scene)
-      : painter_(&widget),
-        palette_(widget.palette()),
+  ScenePainter(Canvas& canvas, SlicePalette& palette, const Scene& scene)
+      : canvas_(canvas),
+        palette_(palette),
+        colors_(palette.colors),
         scene_(scene),
-        store_(scene.document->store),
-        area_(widget.rect()),
-        body_(area_.adjusted(0, scene.ruler_height(), 0, 0)),
-        plot_(body_.adjusted(kNameColumnWidth, 0, 0, 0)) {}
+        whole_(canvas.image().rect()),
+        left_(canvas.px(scene.name_width)),
+        window_(scene.window) {
+    window_.set_width(whole_.width() - left_);
+  }
 
   void paint() {
-    painter_.fillRect(area_, palette_.base());
-    painter_.fillRect(0, 0, kNameColumnWidth, area_.height(), palette_.alternateBase());
-    painter_.fillRect(kNameColumnWidth - 1, 0, 1, area_.height(), ui::theme_colors().grid);
-    paint_frame_boundaries();
-    for (const Line& line : scene_.layout.lines_between(scene_.scroll, scene_.scroll + body_.height())) {
-      painter_.setClipRect(body_);
-      if (line.kind == Line::Kind::kRow) {
-        paint_track_name(line);
-        painter_.setClipRect(plot_);
-        paint_row(painter_, scene_, line);
+    const std::vector<QRgb> background = paint_background();
+    const auto plot_background = std::span(background).last(window_.width());
+    RowPainter rows(canvas_, palette_, scene_, window_, plot_background);
+    for (const Line* line : scene_.visible_lines()) {
+      QRect area = canvas_.px(scene_.area_of(*line));
+      area.setRight(whole_.right());
+      canvas_.set_clip(area);
+      const TrackNode& node = scene_.tree[line->node];
+      const QRgb backdrop =
+          node.kind == TrackNode::Kind::kProcess ? mix(colors_.heading, colors_.grid, 130) : colors_.heading;
+      if (!node.is_track()) canvas_.fill(area, backdrop);
+      paint_name(*line, node.is_track() ? colors_.names : backdrop);
+      canvas_.set_clip(area.adjusted(left_, 0, 0, 0));
+      if (!node.is_track()) {
+        if (line->collapsed) rows.paint_folded(*line, backdrop);
+      } else if (scene_.track_of(*line).info.kind == TrackKind::kCounter) {
+        paint_counter(canvas_, palette_, scene_, *line, window_, plot_background);
       } else {
-        paint_heading(line);
+        rows.paint_track(*line);
       }
     }
-    painter_.setClipRect(plot_);
-    if (scene_.selected) paint_selection(*scene_.selected);
-    painter_.setClipping(false);
+    canvas_.set_clip(whole_);
+    if (const int sticky = scene_.sticky_height(); sticky > 0)
+      rule_above(scene_.ruler_height() + sticky, colors_.muted);
+    if (scene_.layout.lines().empty()) {
+      canvas_.text(canvas_.px(scene_.plot().adjusted(3 * kNamePadding, 0, 0, 0)),
+                   "No track is left. Clear the filter, or show more categories or hidden tracks.",
+                   colors_.muted);
+    }
     paint_ruler();
-    if (scene_.measured) paint_measurement(*scene_.measured);
   }
 
  private:
-  QRect band_of(const Line& line) const {
-    return {0, scene_.top_of(line), area_.width(), scene_.layout.line_height()};
+  void rule_above(int y, QRgb color) {
+    canvas_.fill({0, canvas_.px(y) - canvas_.hairline(), whole_.width(), canvas_.hairline()}, color);
   }
 
-  void paint_text(const QRect& area, const std::string& text, const QColor& color) {
-    painter_.setPen(color);
-    painter_.drawText(area, kTextFlags,
-                      painter_.fontMetrics().elidedText(ui::to_display(text), Qt::ElideMiddle, area.width()));
+  std::vector<QRgb> paint_background() {
+    std::vector<QRgb> pixels(left_, colors_.names);
+    std::fill(pixels.end() - canvas_.hairline(), pixels.end(), colors_.grid);
+    pixels.resize(left_ + window_.width(), colors_.base);
+    for (const double x : grid_lines()) {
+      if (x >= 1 && x < window_.width())
+        pixels[left_ + static_cast<int>(x) - 1] = mix(colors_.base, colors_.grid, 170);
+    }
+    canvas_.repeat(pixels, 0, canvas_.px(scene_.ruler_height()), whole_.height());
+    return pixels;
   }
 
-  void paint_frame_boundaries() {
+  // Between frames where they are wide enough, and else under the ruler's numbers.
+  std::vector<double> grid_lines() {
     constexpr int kLeastFrameWidth = 24;
-    const Track* frames = store_.main_frames();
-    if (frames == nullptr) return;
-    for (const SliceBox& box : lay_out_row(frames->rows.front(), scene_.window)) {
-      if (box.right - box.left < kLeastFrameWidth) continue;
-      for (const int edge : {box.left, box.right}) {
-        if (edge == scene_.window.width()) continue;
-        painter_.fillRect(kNameColumnWidth + edge - 1, plot_.top(), 1, plot_.height(),
-                          ui::theme_colors().grid);
+    std::vector<double> lines;
+    if (const Track* track = scene_.store().main_frames()) {
+      const Interval view = window_.visible();
+      auto frame = std::partition_point(track->frames.begin(), track->frames.end(),
+                                        [&](const Frame& earlier) { return earlier.cpu.end < view.start; });
+      const size_t most = scene_.window.width() / kLeastFrameWidth;
+      for (; frame != track->frames.end() && frame->cpu.start < view.end && lines.size() <= most; ++frame) {
+        lines.push_back(window_.x_of(frame->cpu.end));
       }
+      if (!lines.empty() && lines.size() <= most) return lines;
+      lines.clear();
+    }
+    for (const RulerTick& tick : ticks()) {
+      if (!tick.label.empty()) lines.push_back(tick.x + 1);
+    }
+    return lines;
+  }
+
+  std::vector<RulerTick> ticks() { return ruler_ticks(window_, canvas_.text_width("00000.000000 ms")); }
+
+  void paint_name(const Line& line, QRgb backdrop) {
+    const TrackNode& node = scene_.tree[line.node];
+    const QRect area = scene_.area_of(line);
+    if (scene_.current == line.node) {
+      canvas_.fill(canvas_.px(QRect(0, area.top(), scene_.name_width - 1, area.height())),
+                   mix(backdrop, colors_.accent, 48));
+    }
+    rule_above(scene_.top_of(line) + line.height, mix(colors_.base, colors_.grid, node.is_track() ? 110 : 0));
+    // The title of a tall track stays in sight while any of the track is.
+    const int height = std::min(line.height, scene_.row_height + 3);
+    const int top = std::min(area.top(), scene_.top_of(line) + line.height - height);
+    const int left = title_left(line);
+    if (line.foldable) {
+      canvas_.stamp(line.collapsed ? Canvas::Shape::kPointRight : Canvas::Shape::kPointDown,
+                    {canvas_.px(left - 9), canvas_.px(top + height / 2.0)}, colors_.muted);
+    }
+    const bool spans_plot = !node.is_track() && !line.collapsed;
+    const int right = (spans_plot ? scene_.size.width() : scene_.name_width) - kNamePadding / 2;
+    const QRect room = canvas_.px(QRect(left, top, right - left, height));
+    canvas_.text(room, node.title, colors_.text, !node.is_track());
+    const int used = canvas_.text_width(node.title, !node.is_track()) + canvas_.px(kNamePadding);
+    if (const std::string note = note_on(line); !note.empty()) {
+      const QRect rest = room.adjusted(used, 0, 0, 0);
+      if (line.pinned || canvas_.text_width(note) <= rest.width()) canvas_.text(rest, note, colors_.muted);
     }
   }
 
-  void paint_track_name(const Line& line) {
-    if (line.row != 0) return;
-    const QRect area(kIndent, scene_.top_of(line), kNameColumnWidth - kIndent - kPadding,
-                     scene_.layout.line_height());
-    paint_text(area, title_of(store_, line), palette_.color(QPalette::Text));
-  }
-
-  void paint_heading(const Line& line) {
-    const QRect band = band_of(line);
-    const bool is_process = line.kind == Line::Kind::kProcess;
-    painter_.fillRect(band.adjusted(0, 1, 0, -1), is_process ? palette_.mid() : palette_.window());
-    painter_.save();
-    QFont font = painter_.font();
-    font.setBold(true);
-    painter_.setFont(font);
-    paint_text(band.adjusted(kIndent, 0, -kPadding, 0), title_of(store_, line),
-               palette_.color(QPalette::Text));
-    paint_triangle(QPointF(kIndent / 2.0, band.center().y() + 1), line.collapsed ? 0 : 90,
-                   ui::theme_colors().muted_text);
-    painter_.restore();
-  }
-
-  // At 0 degrees it points to the right.
-  void paint_triangle(QPointF centre, double degrees, const QColor& color) {
-    constexpr QPointF kCorners[] = {{4, 0}, {-3, 4}, {-3, -4}};
-    painter_.save();
-    painter_.setRenderHint(QPainter::Antialiasing);
-    painter_.translate(centre);
-    painter_.rotate(degrees);
-    painter_.setPen(Qt::NoPen);
-    painter_.setBrush(color);
-    painter_.drawPolygon(kCorners, std::size(kCorners));
-    painter_.restore();
-  }
-
-  void paint_outline(SliceRef slice, int thickness) {
-    if (scene_.layout.line_of(slice).collapsed) return;
-    painter_.setPen(QPen(palette_.text(), thickness, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    painter_.drawRect(scene_.rect_of(slice).adjusted(-1, thickness > 1 ? 0 : -1, 0, 0));
-  }
-
-  void paint_selection(SliceRef selected) {
-    for (const Flow& link : submit_links(store_, selected)) {
-      paint_outline(link.from == selected ? link.to : link.from, 1);
-      paint_arrow(scene_.rect_of(link.from), scene_.rect_of(link.to));
-    }
-    paint_outline(selected, 2);
-  }
-
-  // From the start of the submit to the start of the work, arriving from the side on which the submit lies.
-  void paint_arrow(const QRectF& from, const QRectF& to) {
-    constexpr double kHeadLength = 5;
-    const bool upwards = to.top() < from.top();
-    const QPointF start(from.left() + 0.5, upwards ? from.top() : from.bottom());
-    const QPointF end(to.left() + 0.5, upwards ? to.bottom() + kHeadLength : to.top() - kHeadLength);
-    const double middle = (start.y() + end.y()) / 2;
-    QPainterPath path(start);
-    path.cubicTo({start.x(), middle}, {end.x(), middle}, end);
-    painter_.setRenderHint(QPainter::Antialiasing);
-    // A halo keeps it legible over slices of any colour.
-    painter_.strokePath(path, QPen(palette_.base(), 3.5));
-    painter_.strokePath(path, QPen(palette_.text(), 1.5));
-    painter_.setRenderHint(QPainter::Antialiasing, false);
-    paint_triangle(end, upwards ? -90 : 90, palette_.color(QPalette::Text));
+  std::string note_on(const Line& line) const {
+    const TrackNode& node = scene_.tree[line.node];
+    if (line.pinned) return scene_.tree.path_of(node.parent);
+    if (!line.collapsed) return {};
+    if (!node.is_track()) return count_of(line.folded.size(), "track");
+    return scene_.track_of(line).rows.empty() ? "" : count_of(node.rows, "row");
   }
 
   void paint_ruler() {
-    const QRect ruler(0, 0, area_.width(), scene_.ruler_height());
-    const QColor muted = ui::theme_colors().muted_text;
-    painter_.fillRect(ruler, palette_.base());
-    painter_.fillRect(0, ruler.bottom(), ruler.width(), 1, ui::theme_colors().grid);
-    paint_text(QRect(kPadding, 0, kNameColumnWidth - 2 * kPadding, ruler.height()),
-               format_duration(scene_.window.visible().duration()) + " in view", muted);
-    painter_.setClipRect(ruler.adjusted(kNameColumnWidth, 0, 0, 0));
-    const int spacing = painter_.fontMetrics().horizontalAdvance("00000.00000 ms");
-    for (const RulerTick& tick : ruler_ticks(scene_.window, spacing)) {
+    const int height = canvas_.px(scene_.row_height);
+    const int padding = canvas_.px(kNamePadding);
+    canvas_.fill({0, 0, whole_.width(), canvas_.px(scene_.ruler_height())}, colors_.base);
+    rule_above(scene_.ruler_height(), colors_.grid);
+    canvas_.text({padding, 0, left_ - 2 * padding, height},
+                 format_duration(scene_.window.visible().duration()) + " in view", colors_.muted);
+    for (const RulerTick& tick : ticks()) {
       if (tick.x < 0) continue;
-      const int x = kNameColumnWidth + static_cast<int>(tick.x);
-      const int length = tick.label.empty() ? 3 : ruler.height() - 4;
-      painter_.fillRect(x, ruler.bottom() - length, 1, length, muted);
-      const QString label = ui::to_display(tick.label);
+      const int x = left_ + static_cast<int>(tick.x);
+      const int length = tick.label.empty() ? canvas_.px(3) : height - canvas_.px(3);
+      canvas_.fill({x, height - length, canvas_.hairline(), length}, mix(colors_.base, colors_.muted, 170));
+      const QRect room(x + padding / 2, 0, whole_.right() - x - padding / 2, height - canvas_.px(2));
       // Half a number would read as another number.
-      if (x + 4 + painter_.fontMetrics().horizontalAdvance(label) <= ruler.right()) {
-        painter_.drawText(x + 4, ruler.bottom() - 6, label);
-      }
+      if (canvas_.text_width(tick.label) <= room.width()) canvas_.text(room, tick.label, colors_.muted);
     }
   }
 
-  void paint_measurement(Interval time) {
-    const QRect visible = area_.adjusted(kNameColumnWidth, 0, 0, 0);
-    const auto left = static_cast<int>(scene_.x_of(time.start));
-    const QRect range(left, 0, static_cast<int>(scene_.x_of(time.end)) - left + 1, area_.height());
-    if (!range.intersects(visible)) return;
-    painter_.setClipRect(visible);
-    QColor tint = palette_.color(QPalette::Link);
-    for (const int edge : {range.left(), range.right()}) painter_.fillRect(edge, 0, 1, area_.height(), tint);
-    tint.setAlpha(36);
-    painter_.fillRect(range, tint);
-
-    const QString text = ui::to_display(format_duration(time.duration()));
-    QRect label(0, 0, painter_.fontMetrics().horizontalAdvance(text) + 2 * kPadding,
-                scene_.ruler_height() - 1);
-    label.moveLeft(range.intersected(visible).center().x() - label.width() / 2);
-    painter_.fillRect(label, palette_.highlight());
-    painter_.setPen(palette_.color(QPalette::HighlightedText));
-    painter_.drawText(label, Qt::AlignCenter, text);
-  }
-
-  QPainter painter_;
-  const QPalette& palette_;
+  Canvas& canvas_;
+  SlicePalette& palette_;
+  const SlicePalette::Colors& colors_;
   const Scene& scene_;
-  const Store& store_;
-  QRect area_;
-  // Below the ruler; and of that, the part beside the names.
-  QRect body_;
-  QRect plot_;
+  // These three are in the screen's own pixels, to be sharp at any scale.
+  QRect whole_;
+  int left_;
+  TimeWindow window_;
 };
 
 }  // namespace
 
-void paint_scene(QWidget& widget, const Scene& scene) {
-  ScenePainter(widget, scene).paint();
+void paint_scene(Canvas& canvas, SlicePalette& palette, const Scene& scene) {
+  ScenePainter(canvas, palette, scene).paint();
 }
 
-std::string title_of(const Store& store, const Line& line) {
-  const TrackInfo& info = store.tracks()[line.track].info;
-  if (line.kind == Line::Kind::kProcess) return process_title(store.processes()[info.process]);
-  return line.kind == Line::Kind::kGroup ? info.group : info.name;
+int title_left(const Line& line) {
+  return 20 + 10 * line.indent;
 }
 
 }  // namespace sightline::analyzer

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "trace_analyzer/timeline/canvas.h"
 #include "trace_analyzer/timeline/scene.h"
-
-class QWidget;
+#include "trace_analyzer/timeline/slice_style.h"
 
 namespace sightline::analyzer {
 
-// Paints the whole timeline. Call it from the widget's paint event.
-void paint_scene(QWidget& widget, const Scene& scene);
+// Paints the ruler, the names and the tracks: all that does not follow the pointer.
+void paint_scene(Canvas& canvas, SlicePalette& palette, const Scene& scene);
 
-// What a heading, or the first row of a track, is called.
-std::string title_of(const Store& store, const Line& line);
+// Where a line's title starts. Its fold mark is to the left of that.
+int title_left(const Line& line);
 
 }  // namespace sightline::analyzer

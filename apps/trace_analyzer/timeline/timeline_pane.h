@@ -13,6 +13,8 @@ class QAction;
 
 namespace sightline::analyzer {
 
+class OverviewStrip;
+class Timeline;
 class TimelineView;
 
 // One capture's overview strip, track tools and timeline. It owns the view, the selection and the filters.
@@ -47,8 +49,10 @@ class TimelinePane : public QWidget {
   void reveal_frame(size_t index);
   // Marks the slices with these names on the tracks and the strip; null for no search. Returns at once.
   void set_search_marks(NameMask matches);
+  void set_bookmarks(std::vector<Bookmark> bookmarks);
 
   TimelineView& view() const { return *view_; }
+  OverviewStrip& strip() const { return *strip_; }
 
  signals:
   void selection_changed();
@@ -60,6 +64,8 @@ class TimelinePane : public QWidget {
   void state_changed();
 
  private:
+  Timeline* timeline_;
+  OverviewStrip* strip_;
   TimelineView* view_;
   QList<QAction*> view_actions_;
   QList<QAction*> go_actions_;

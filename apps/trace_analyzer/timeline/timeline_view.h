@@ -2,75 +2,58 @@
 
 #include <QAbstractScrollArea>
 
+#include "trace_analyzer/timeline/canvas.h"
 #include "trace_analyzer/timeline/held_keys.h"
-#include "trace_analyzer/timeline/scene.h"
+#include "trace_analyzer/timeline/mouse_input.h"
+#include "trace_analyzer/timeline/slice_style.h"
+#include "trace_analyzer/timeline/timeline.h"
 
 namespace sightline::analyzer {
 
-// One capture's frames, GPU queues and CPU threads on one time axis. It owns the view and the selection.
+class BookmarkEditor;
+
+// A capture's tracks on one time axis, under a ruler.
 class TimelineView : public QAbstractScrollArea {
-  Q_OBJECT
-
  public:
-  explicit TimelineView(DocumentPtr document, QWidget* parent = nullptr);
+  explicit TimelineView(Timeline& timeline, QWidget* parent = nullptr);
 
-  const Scene& scene() const { return scene_; }
+  Timeline& timeline() const { return timeline_; }
+  const Scene& scene() const { return timeline_.scene(); }
 
-  void select(std::optional<SliceRef> slice);
-  // Selects the slice and brings it into view, zooming only if it would be too small or too large to see.
-  void go_to(SliceRef slice);
-  // Selects one of the main frames and shows it between its neighbours.
-  void go_to_frame(size_t index);
-  void show_time(Interval time);
-  // The measured range, else the selection, else everything.
-  void fit();
-
- signals:
-  void selection_changed();
-  void window_changed();
+  // At the pointer, else at the selection, else in the middle. It asks for the name.
+  void add_bookmark();
+  // Around the same point.
+  void zoom(double factor) { timeline_.zoom(factor, focus_x()); }
 
  protected:
   bool viewportEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
   void scrollContentsBy(int dx, int dy) override;
   void keyPressEvent(QKeyEvent* event) override;
   void keyReleaseEvent(QKeyEvent* event) override;
   void focusOutEvent(QFocusEvent* event) override;
-  void mousePressEvent(QMouseEvent* event) override;
-  void mouseMoveEvent(QMouseEvent* event) override;
-  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override { mouse_.press(*event); }
+  void mouseMoveEvent(QMouseEvent* event) override { mouse_.move(*event); }
+  void mouseReleaseEvent(QMouseEvent* event) override { mouse_.release(*event); }
   void mouseDoubleClickEvent(QMouseEvent* event) override;
-  void wheelEvent(QWheelEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override { mouse_.wheel(*event); }
+  void contextMenuEvent(QContextMenuEvent* event) override;
 
  private:
-  struct Drag {
-    QPoint last;
-    // Set while the drag measures rather than pans.
-    std::optional<int64_t> measuring_from;
-    bool moved = false;
-  };
-  struct Hit {
-    SliceRef slice;
-    // How many slices share its pixel, itself included.
-    size_t count = 1;
-  };
+  double focus_x() const;
+  void follow_timeline();
 
-  std::optional<Hit> hit_at(QPoint position) const;
-  QString tooltip_at(QPoint position) const;
-  double zoom_anchor() const;
-  void click(QPoint position);
-  void continue_drag(Drag& drag, QPoint position);
-  void select_neighbour(bool next);
-  void scroll_to(SliceRef slice);
-  void update_scroll_range();
-  void update_hover();
-  void window_moved();
-
-  Scene scene_;
+  Timeline& timeline_;
+  MouseInput mouse_;
   HeldKeys held_keys_;
-  std::optional<QPoint> pointer_;
-  std::optional<Drag> drag_;
+  BookmarkEditor* bookmark_editor_;
+  SlicePalette slice_palette_;
+  // The scene's picture is kept while only the pointer moves.
+  Canvas canvas_;
+  bool canvas_is_stale_ = true;
+  bool is_following_ = false;
 };
 
 }  // namespace sightline::analyzer
