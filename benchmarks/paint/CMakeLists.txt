@@ -1,0 +1,3 @@
+add_executable(paint-benchmark paint_benchmark.cpp)
+set_target_properties(paint-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/testing)
+target_link_libraries(paint-benchmark PRIVATE sightline_analyzer_timeline sightline_capture_generator)
