@@ -40,12 +40,17 @@ TEST_F(Pane, PaintsWorkInItsColourInBothThemes) {
     EXPECT_EQ(color_at("Frame 45"), ui::color_of(ui::Work::kProblem));
     EXPECT_EQ(image.pixelColor(image.rect().bottomLeft()).lightness() < 128,
               choice == ui::ThemeChoice::kDark);
-
-    const QImage whole = pane->to_image();
-    EXPECT_EQ(whole.copy(image.rect().translated(0, pane->strip().height())), image);
-    EXPECT_EQ(whole.pixelColor(static_cast<int>(pane->strip().x_of(44.5)), 25),
-              ui::color_of(ui::Work::kProblem));
   }
+}
+
+TEST_F(Pane, ItsImageHasTheStripWithItsHitchAboveTheTimeline) {
+  open(game_document());
+  pane->reveal_frame(10);
+  const QImage whole = pane->to_image();
+  const QImage tracks = picture();
+  EXPECT_EQ(whole.copy(tracks.rect().translated(0, pane->strip().height())), tracks);
+  EXPECT_EQ(whole.pixelColor(static_cast<int>(pane->strip().x_of(44.5)), 25),
+            ui::color_of(ui::Work::kProblem));
 }
 
 TEST_F(Pane, OnADenseScreenSlicesEndOnItsOwnPixels) {
