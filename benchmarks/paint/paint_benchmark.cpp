@@ -8,6 +8,7 @@
 #include <QWindow>
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 #include <random>
 
 #include "base/os/clock.h"
@@ -24,6 +25,8 @@ namespace sightline::analyzer {
 namespace {
 
 constexpr uint64_t kFewSlices = 100'000;
+// The tracks of one game fill only half of the height.
+constexpr uint64_t kGames = 2;
 constexpr size_t kPicturesPerZoom = 21;
 constexpr double kMostRatio = 2;
 constexpr double kMostMilliseconds = 1000.0 / 60;
@@ -42,7 +45,14 @@ constexpr Setting kSettings[] = {{"Plain", "", ""},
 Result<DocumentPtr> generate_document(uint64_t slices) {
   const QTemporaryDir directory;
   const std::string path = ui::to_path(directory.filePath("paint.sltrace"));
-  if (const auto generated = benchmark::generate_capture(path, slices); !generated) return generated.error();
+  std::ofstream whole(path, std::ios::binary);
+  for (uint64_t game = 1; game <= kGames; ++game) {
+    const std::string part = path + ".part";
+    const auto generated = benchmark::generate_capture(part, slices / kGames, game);
+    if (!generated) return generated.error();
+    whole << std::ifstream(part, std::ios::binary).rdbuf();
+  }
+  if (!whole.flush()) return Error{"Cannot write " + path + "; free some space, or set TMPDIR."};
   Progress progress;
   Result<Store> store = load_capture(path, progress);
   if (!store) return store.error();

@@ -38,7 +38,7 @@ QLabel* make_heading(const QString& text, double scale) {
 }
 
 QColor color_of_name(std::string_view name, std::string_view category) {
-  return ui::color_of(work_of({name, category}));
+  return analyzer::color_of(SliceName{name, category});
 }
 
 }  // namespace sightline::analyzer

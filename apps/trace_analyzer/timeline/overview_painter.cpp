@@ -21,7 +21,7 @@ constexpr int kHitchReach = 4;
 int64_t full_scale_of(const FrameStatistics& statistics, const std::vector<Frame>& frames) {
   if (!statistics.p95_ms || !statistics.max_ms)
     return round_step(static_cast<double>(frames.back().cpu.duration()));
-  const double wanted = std::min(*statistics.max_ms, 3 * *statistics.p95_ms) * 1e6;
+  const double wanted = std::min({*statistics.max_ms, 3 * *statistics.p95_ms, 8 * *statistics.p50_ms}) * 1e6;
   const int64_t step = 2 * round_step(wanted / 20);
   return (static_cast<int64_t>(wanted) / step + 1) * step;
 }
@@ -106,16 +106,21 @@ void OverviewPainter::paint_frames(const std::vector<Frame>& frames, const QWidg
   const int gap = x_of(1) - x_of(0) >= 4 ? canvas_.hairline() : 0;
   for (const Bar& bar : bars_) {
     const Frame& frame = frames[bar.index];
-    const auto fill = [&](int64_t duration, ui::Work work) {
-      canvas_.fill(
-          column(bar.left, bar.right - gap, static_cast<double>(duration) / static_cast<double>(full_scale)),
-          mix(base, ui::color_of(work).rgb(), frame.counts_in_statistics() ? 256 : 90));
+    const auto column_of = [&](int64_t duration) {
+      return column(bar.left, bar.right - gap,
+                    static_cast<double>(duration) / static_cast<double>(full_scale));
     };
-    // A frame's GPU work can outlast it. Whichever is shorter goes in front.
-    const bool gpu_is_longer = frame.gpu_busy > frame.cpu.duration();
-    if (gpu_is_longer) fill(*frame.gpu_busy, ui::Work::kGpu);
-    fill(frame.cpu.duration(), bar.is_hitch ? ui::Work::kProblem : ui::Work::kFrame);
-    if (!gpu_is_longer && frame.gpu_busy > 0) fill(*frame.gpu_busy, ui::Work::kGpu);
+    const auto shade_of = [&](ui::Work work) {
+      return mix(base, ui::color_of(work).rgb(), frame.counts_in_statistics() ? 256 : 90);
+    };
+    canvas_.fill(column_of(frame.cpu.duration()),
+                 shade_of(bar.is_hitch ? ui::Work::kProblem : ui::Work::kFrame));
+    if (frame.gpu_busy > 0) {
+      // A line rather than a bar, because it can be shorter or longer than its frame.
+      QRect level = column_of(*frame.gpu_busy);
+      level.setHeight(std::min(level.height(), canvas_.px(2)));
+      canvas_.fill(level, shade_of(ui::Work::kGpu));
+    }
     if (!bar.is_hitch) continue;
     canvas_.stamp(Canvas::Shape::kPointDown, {(bar.left + bar.right - gap) / 2, canvas_.px(5)},
                   ui::color_of(ui::Work::kProblem).rgb());
@@ -146,7 +151,9 @@ void OverviewPainter::paint_legend(int64_t full_scale, const QWidget& strip) {
     entries.emplace_back(ui::Work::kProblem, concat(hitches, hitches == 1 ? " hitch" : " hitches"));
   int y = plot_.top();
   for (const auto& [work, name] : entries) {
-    canvas_.fill(canvas_.px(QRect(kStripPadding, y + line_height / 2 - 4, 8, 8)), ui::color_of(work).rgb());
+    const int height = work == ui::Work::kGpu ? 2 : 8;
+    canvas_.fill(canvas_.px(QRect(kStripPadding, y + (line_height - height) / 2, 8, height)),
+                 ui::color_of(work).rgb());
     QRect room = canvas_.px(QRect(kStripPadding + 14, y, 1, line_height));
     room.setRight(labels_left - canvas_.px(4));
     canvas_.text(room, name, strip.palette().color(QPalette::Text).rgb());

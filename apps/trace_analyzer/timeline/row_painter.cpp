@@ -8,7 +8,7 @@ namespace sightline::analyzer {
 namespace {
 
 constexpr int kTextPadding = 4;
-constexpr int kLeastTextWidth = 28;
+constexpr int kLeastTextWidth = 24;
 constexpr int kLeastPatternWidth = 10;
 constexpr int kStampSpacing = 6;
 constexpr size_t kMostTracksInOutline = 4;
@@ -87,7 +87,7 @@ void RowPainter::paint_row(TrackId track, uint32_t row, int top, int bottom) {
   }
   if (!scene_.marks) return;
   lay_out_row(store_, track, row, *scene_.marks, window_, boxes_);
-  paint_marks(boxes_, top, bottom, true);
+  paint_marks(boxes_, top, bottom);
 }
 
 const SlicePalette::Shades& RowPainter::shades_of(SliceRef slice, NameId name) {
@@ -147,7 +147,7 @@ void RowPainter::paint_details(SliceRef slice, const SliceBox& box, const QRect&
   if (canvas_.text_width(duration) <= rest.width()) canvas_.text(rest, duration, mix(fill, ink, 185));
 }
 
-void RowPainter::paint_marks(std::span<const SliceBox> boxes, int top, int bottom, bool with_fill) {
+void RowPainter::paint_marks(std::span<const SliceBox> boxes, int top, int bottom) {
   const int least_width = canvas_.px(2);
   const int bar = canvas_.px(3);
   for (size_t i = 0; i < boxes.size();) {
@@ -156,8 +156,9 @@ void RowPainter::paint_marks(std::span<const SliceBox> boxes, int top, int botto
     int right = std::max(first.right, first.left + least_width);
     for (++i; i < boxes.size() && boxes[i].left <= right; ++i) right = std::max(right, boxes[i].right);
     const QRect area(left_ + first.left, top, right - first.left, bottom - top);
-    if (with_fill && area.width() < least_gap_width_) canvas_.fill(area, palette_.of(first.name).fill);
-    canvas_.fill(area.adjusted(0, area.height() - bar, 0, 0), palette_.colors.mark);
+    // A bar under a thin one would be a speck.
+    const int uncovered = area.width() < least_gap_width_ ? 0 : area.height() - bar;
+    canvas_.fill(area.adjusted(0, uncovered, 0, 0), palette_.colors.mark);
   }
 }
 
@@ -170,7 +171,7 @@ void RowPainter::paint_folded_marks(const Line& line, int top, int bottom) {
          ++row) {
       if (!scene_.marks->may_hold(track, row)) continue;
       lay_out_row(store_, track, row, *scene_.marks, window_, boxes_);
-      paint_marks(boxes_, top, bottom, false);
+      paint_marks(boxes_, top, bottom);
       marked += boxes_.empty() ? 0 : 1;
     }
   }

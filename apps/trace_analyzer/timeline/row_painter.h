@@ -24,7 +24,7 @@ class RowPainter {
   const SlicePalette::Shades& shades_of(SliceRef slice, NameId name);
   void fill_boxes(TrackId track, uint32_t row);
   void paint_details(SliceRef slice, const SliceBox& box, const QRect& area);
-  void paint_marks(std::span<const SliceBox> boxes, int top, int bottom, bool with_fill);
+  void paint_marks(std::span<const SliceBox> boxes, int top, int bottom);
   void paint_folded_marks(const Line& line, int top, int bottom);
 
   Canvas& canvas_;
