@@ -22,14 +22,14 @@ void SlicePairs::add_end(TrackId track, int64_t time, std::string_view name,
 
 // An end closes the innermost open slice of its name. Failing that it closes the innermost of all, as the
 // format says, unless the thread has ends to spare: then the one with the strange name is the stray.
-std::vector<SlicePairs::Pair> SlicePairs::pair_up(std::vector<Edge>& edges, StoreBuilder& builder) {
+void SlicePairs::pair_up(TrackId track, StoreBuilder& builder) {
+  std::vector<Edge> edges = std::move(edges_[track]);
   const auto earlier = [](const Edge& a, const Edge& b) { return a.time < b.time; };
   if (!std::is_sorted(edges.begin(), edges.end(), earlier))
     std::stable_sort(edges.begin(), edges.end(), earlier);
   int64_t spare_ends = 0;
   for (const Edge& edge : edges) spare_ends += edge.begins ? -1 : 1;
 
-  std::vector<Pair> pairs;
   std::vector<const Edge*> open;
   int64_t strays = 0;
   for (const Edge& edge : edges) {
@@ -46,22 +46,14 @@ std::vector<SlicePairs::Pair> SlicePairs::pair_up(std::vector<Edge>& edges, Stor
       continue;
     }
     if (match == deepest) match = open.rbegin();
-    pairs.push_back({(*match)->number, edge.number, edge.time});
+    builder.end_slice({track, (*match)->number}, edge.time, end_arguments_[edge.number]);
     open.erase(std::next(match).base());
   }
   builder.add_skipped("end events that no begin event matches", static_cast<uint64_t>(strays));
-  return pairs;
 }
 
 void SlicePairs::finish(StoreBuilder& builder, const Progress& progress) {
-  for (TrackId track = 0; track < edges_.size() && !progress.cancelled; ++track) {
-    std::vector<Edge> edges = std::move(edges_[track]);
-    std::vector<Pair> pairs = pair_up(edges, builder);
-    std::sort(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) { return a.arrival > b.arrival; });
-    for (const Pair& pair : pairs) {
-      builder.end_slice({track, pair.arrival}, pair.end, end_arguments_[pair.arguments]);
-    }
-  }
+  for (TrackId track = 0; track < edges_.size() && !progress.cancelled; ++track) pair_up(track, builder);
 }
 
 }  // namespace sightline::chrome

@@ -26,14 +26,9 @@ class SlicePairs {
     uint32_t number;
     bool begins;
   };
-  struct Pair {
-    uint32_t arrival;
-    uint32_t arguments;
-    int64_t end;
-  };
 
   std::vector<Edge>& edges_of(TrackId track);
-  static std::vector<Pair> pair_up(std::vector<Edge>& edges, StoreBuilder& builder);
+  void pair_up(TrackId track, StoreBuilder& builder);
 
   // By track.
   std::vector<std::vector<Edge>> edges_;
