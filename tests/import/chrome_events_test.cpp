@@ -117,7 +117,7 @@ TEST(ChromeMetadata, NamesAndOrdersProcessesAndThreadsWhereverItStands) {
   const Store store = open_bytes(R"([
     {"ph":"X","name":"a","pid":7,"tid":8,"ts":0,"dur":1}, {"ph":"X","name":"b","pid":"7","tid":"9","ts":0,"dur":1},
     {"ph":"X","name":"c","pid":"Spans","tid":"Loader","ts":0,"dur":1},
-    {"ph":"M","name":"thread_name","pid":7,"tid":8,"args":{"name":"Render"}},
+    {"ph":"M","name":"thread_name","pid":7.0,"tid":8.0,"args":{"name":"Render"}},
     {"ph":"M","name":"thread_sort_index","pid":7,"tid":9,"args":{"sort_index":-1}},
     {"ph":"M","name":"process_sort_index","pid":"Spans","args":{"sort_index":-5}},
     {"ph":"M","name":"process_labels","pid":7,"args":{"labels":"Level 3"}},

@@ -134,6 +134,8 @@ TEST(ChromeText, OtherJsonIsRefused) {
   EXPECT_EQ(open_bytes(R"({"traceEvents":[]})").slice_count(), 0U);
   EXPECT_THAT(open_bytes(concat("[", event_named("a", 1), "] done")).warnings(),
               Contains(HasSubstr("not JSON: 4.")));
+  EXPECT_THAT(open_bytes(concat("// run\n[", event_named("a", 1), "]")).warnings(),
+              ElementsAre("Skipped bytes before the JSON: 6."));
 }
 
 }  // namespace

@@ -118,15 +118,23 @@ TEST(FrameLogs, AsPeopleSaveThemGiveTheSameFrames) {
 }
 
 TEST(FrameLogs, CountTheRowsThatTheySkip) {
-  const Store store = open_bytes(concat(kThirdLayout, "game.exe,1200,0xAB0,1040,NA,1,1,1,1,NA,1\n",
-                                        "my,game.exe,1200,0xAB0,1040,5,1,1,1,1,NA,1\n", "Total,,,,30.5\n",
-                                        "game.exe,1200,0xAB0,1050,1"));
+  const Store store =
+      open_bytes(concat(kThirdLayout, "game.exe,1200,0xAB0,1040,NA,1,1,1,1,NA,1\n",
+                        "my,game.exe,1200,0xAB0,1040,5,1,1,1,1,NA,1\n", "game.exe,1200,0xAB0,,30.5\n",
+                        "Total,,,2041,30.5\n", "game.exe,1200,0xAB0,1050,1"));
   EXPECT_EQ(outline(store), two_logged_frames());
   EXPECT_THAT(store.warnings(),
               UnorderedElementsAre("Skipped rows without a frame time (from line 4): 1.",
                                    "Skipped rows with more cells than the header (from line 5): 1.",
                                    "Skipped rows without a time: 1.",
-                                   "Skipped rows that are cut short (from line 7): 1."));
+                                   "Skipped rows that look like totals (from line 7): 1.",
+                                   "Skipped rows that are cut short (from line 8): 1."));
+  const Store edited =
+      open_bytes("fps,frametime,gpu_load,elapsed\n100,10,#REF!,10000000\nMean,10,5,20000000\n");
+  EXPECT_EQ(edited.slice_count(), 1U);
+  EXPECT_THAT(edited.warnings(),
+              ElementsAre(HasSubstr("no number, which counts as not measured (from line 2): 1."),
+                          HasSubstr("look like totals")));
 }
 
 TEST(FrameLogs, ThatCannotBeReadNameTheCause) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "capture/import/chrome/event_importer.h"
 #include "capture/import/chrome/event_reader.h"
+#include "capture/import/text_encoding.h"
 
 namespace sightline {
 namespace {
@@ -46,19 +47,39 @@ void report_findings(const JsonFindings& found, StoreBuilder& builder) {
   builder.add_skipped("bytes at the end that are not JSON", found.unread_bytes);
 }
 
+bool opens_json(std::string_view text) {
+  if (!text.starts_with('[') && !text.starts_with('{')) return false;
+  // A log's title can be "[Benchmark]".
+  const size_t second = chrome::skip_blanks(text, 1);
+  return second == text.size() || std::string_view("[]{}\",").find(text[second]) != std::string_view::npos;
+}
+
+// A trace may follow a title or a comment, but other JSON has to come first to be called that.
+std::optional<size_t> find_json_start(std::string_view text) {
+  constexpr size_t kLongestPreamble = 4096;
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return std::nullopt;
+  if (opens_json(text.substr(first))) return first;
+  const std::string_view head = text.substr(0, first + kLongestPreamble);
+  for (size_t line = head.find('\n', first); line != std::string_view::npos;
+       line = head.find('\n', line + 1)) {
+    const std::string_view rest = head.substr(line + 1);
+    if (opens_json(rest) && rest.find(R"("ph")") != std::string_view::npos) return line + 1;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool starts_like_json(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos || (text[first] != '[' && text[first] != '{')) return false;
-  // A log's title can be "[Benchmark]".
-  const size_t second = chrome::skip_blanks(text, first + 1);
-  return second == text.size() || std::string_view("[]{}\",").find(text[second]) != std::string_view::npos;
+  return find_json_start(text).has_value();
 }
 
 Status read_chrome_json(std::string_view text, StoreBuilder& builder, Progress& progress) {
   builder.set_format("Chrome JSON");
-  chrome::EventReader reader(text);
+  const size_t start = find_json_start(text).value_or(0);
+  builder.add_skipped("bytes before the JSON", trim_blanks(text.substr(0, start)).size());
+  chrome::EventReader reader(text, start);
   chrome::EventImporter importer(builder);
   chrome::EventBatch current;
   chrome::EventBatch next;

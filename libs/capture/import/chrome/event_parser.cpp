@@ -1,13 +1,11 @@
 #include "capture/import/chrome/event_parser.h"
 
-#include <simdjson.h>
-
-#include <algorithm>
+#include <cstring>
 #include <string>
 #include <unordered_set>
 
 #include "base/text.h"
-#include "capture/import/chrome/json_text.h"
+#include "capture/import/chrome/json_tokens.h"
 #include "capture/import/chrome/microseconds.h"
 #include "capture/import/import_limits.h"
 #include "capture/store/dictionary.h"
@@ -15,17 +13,8 @@
 namespace sightline::chrome {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-
 // An object in the arguments becomes one argument for each member, "outer.inner", until keys are this long.
 constexpr size_t kLongestKeyPath = 120;
-
-// A token runs up to the next one.
-std::string_view token_of(ondemand::value& value) {
-  std::string_view token = value.raw_json_token();
-  while (!token.empty() && static_cast<uint8_t>(token.back()) <= ' ') token.remove_suffix(1);
-  return token;
-}
 
 ArgumentValue value_of_word(std::string_view word) {
   if (const auto integer = parse_number<int64_t>(word)) return *integer;
@@ -37,6 +26,11 @@ ArgumentValue value_of_word(std::string_view word) {
   return word;
 }
 
+// A writer whose numbers are all floating-point gives thread 7 as 7.0.
+inline std::string_view id_in(std::string_view text) {
+  return text.ends_with(".0") && parse_number<double>(text) ? text.substr(0, text.size() - 2) : text;
+}
+
 void set_time(std::string_view text, int64_t& time, Event::Number& state) {
   if (text.empty()) return;
   const std::optional<int64_t> parsed = parse_microseconds(text);
@@ -44,190 +38,187 @@ void set_time(std::string_view text, int64_t& time, Event::Number& state) {
   state = parsed ? Event::Number::kGiven : Event::Number::kUnreadable;
 }
 
+// Unlike string_view's ==, this compiles to a comparison of integers.
+template <size_t Size>
+bool is_key(std::string_view key, const char (&wanted)[Size]) {
+  return key.size() == Size - 1 && std::memcmp(key.data(), wanted, Size - 1) == 0;
+}
+
+void set_rare_field(Event& event, std::string_view key, std::string_view text) {
+  if (key == "id") {
+    event.id = id_in(text);
+  } else if (key == "s") {
+    event.instant_scope = text.empty() ? 't' : text[0];
+  } else if (key == "bp") {
+    event.binds_to_enclosing = text == "e";
+  } else if (key == "scope") {
+    event.id_scope = text;
+  } else if (key == "bind_id") {
+    event.bind_id = text;
+  } else if (key == "flow_in") {
+    event.flow_in = text == "true" || text == "1";
+  } else if (key == "flow_out") {
+    event.flow_out = text == "true" || text == "1";
+  }
+}
+
+[[gnu::always_inline]] inline void set_field(Event& event, std::string_view key, std::string_view text) {
+  if (is_key(key, "ph")) {
+    event.phase = text.size() == 1 ? text[0] : '?';
+  } else if (is_key(key, "ts")) {
+    set_time(text, event.time, event.has_time);
+  } else if (is_key(key, "pid")) {
+    event.pid = id_in(text);
+  } else if (is_key(key, "tid")) {
+    event.tid = id_in(text);
+  } else if (is_key(key, "name")) {
+    event.name = text;
+  } else if (is_key(key, "cat")) {
+    event.category = text;
+  } else if (is_key(key, "dur")) {
+    set_time(text, event.duration, event.has_duration);
+  } else {
+    set_rare_field(event, key, text);
+  }
+}
+
 }  // namespace
 
-// Each function returns false at the first thing that is not JSON.
+// Each function returns false at the first thing that is not JSON. `depth` counts the brackets around a
+// value.
 class EventParser::Walker {
  public:
   bool walk(std::string_view objects, EventBatch& batch) {
-    source_ = objects;
     batch_ = &batch;
-    has_escapes_ = objects.find('\\') != std::string_view::npos;
-    padded_.assign(1, '[').append(objects).append(1, ']').append(simdjson::SIMDJSON_PADDING, ' ');
-    ondemand::document document;
-    ondemand::array elements;
-    if (parser_.iterate(padded_.data(), objects.size() + 2, padded_.size()).get(document) ||
-        document.get_array().get(elements)) {
-      return false;
-    }
-    for (auto element : elements) {
-      ondemand::object object;
-      if (element.get_object().get(object) || !read_event(object)) return false;
-    }
-    // A place is left if the array closed before the text ended.
-    return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    end_ = objects.data() + objects.size();
+    find_backslash(objects.data());
+    if (!tokens_.start(objects)) return false;
+    do {
+      if (!read_event()) return false;
+    } while (tokens_.take_if(','));
+    return tokens_.at_end();
   }
 
   std::string_view keep(std::string_view text) { return {texts_.copy(text).data(), text.size()}; }
 
  private:
-  std::string_view in_source(const char* padded, size_t size) const {
-    return {source_.data() + (padded - padded_.data() - 1), size};
+  void find_backslash(const char* from) {
+    const void* found = std::memchr(from, '\\', static_cast<size_t>(end_ - from));
+    next_backslash_ = found != nullptr ? static_cast<const char*>(found) : end_;
   }
 
-  template <class Visit>
-  bool for_each_member(ondemand::object& object, Visit visit) {
-    for (auto member : object) {
-      ondemand::field field;
-      if (std::move(member).get(field)) return false;
-      const char* start = field.key().raw();
-      const char* end = start;
-      while (*end != '"' && *end != '\\') ++end;
-      std::string_view key = in_source(start, static_cast<size_t>(end - start));
-      if (*end == '\\') {
-        if (field.unescaped_key().get(key)) return false;
-        key = keep(key);
-      }
-      if (!visit(key, field.value())) return false;
-    }
+  [[gnu::noinline]] bool read_escaped(std::string_view quoted, std::string_view& text) {
+    find_backslash(quoted.data() + quoted.size());
+    if (!tokens_.unescape(quoted, text)) return false;
+    text = keep(text);
     return true;
   }
 
-  // An array or object as compact JSON.
-  bool read_container(ondemand::value& value, size_t depth, std::string_view& text) {
-    std::string_view raw;
-    if (simdjson::to_json_string(value).get(raw) || raw.data() + raw.size() > &padded_[source_.size() + 1]) {
-      return false;
-    }
-    const size_t depth_left = import_limits::kJsonDepth - depth;
-    if (raw.size() > 2 * depth_left && measure_value(raw, 0, depth_left).outcome != Extent::Outcome::kWhole) {
-      return false;
-    }
-    text = in_source(raw.data(), raw.size());
-    if (std::none_of(raw.begin(), raw.end(),
-                     [](char letter) { return static_cast<uint8_t>(letter) <= ' '; })) {
-      return true;
-    }
-    compact_.resize(raw.size() + simdjson::SIMDJSON_PADDING);
-    size_t size = 0;
-    if (simdjson::minify(raw.data(), raw.size(), compact_.data(), size)) return false;
-    text = keep({compact_.data(), size});
-    return true;
+  [[gnu::always_inline]] bool read_string(std::string_view& text) {
+    const std::string_view quoted = tokens_.take();
+    text = {quoted.data() + 1, quoted.size() - 2};
+    return next_backslash_ >= quoted.data() + quoted.size() || read_escaped(quoted, text);
   }
 
-  // The content of a string, and anything else as it is written. `depth` counts the brackets around it.
-  bool read_text(ondemand::value& value, std::string_view token, size_t depth, std::string_view& text) {
-    if (token.empty() || token.data() > &padded_[source_.size()]) return false;
-    switch (token[0]) {
-      case '"':
-        if (has_escapes_ && token.find('\\') != std::string_view::npos) {
-          if (value.get_string().get(text)) return false;
-          text = keep(text);
-          return true;
-        }
-        text = in_source(token.data() + 1, token.size() - 2);
-        // Consuming it here spares simdjson from finding out how to skip it.
-        return !value.get_raw_json_string().error();
-      case '[':
-      case '{':
-        return read_container(value, depth, text);
-      case ']':
-      case '}':
-      case ',':
-      case ':':
+  template <class ReadValue>
+  [[gnu::always_inline]] bool read_object(ReadValue read_value) {
+    if (!tokens_.take_if('{')) return false;
+    if (tokens_.take_if('}')) return true;
+    do {
+      std::string_view key;
+      if (tokens_.peek() != '"' || !read_string(key) || !tokens_.take_if(':') || !read_value(key))
         return false;
-      default:
-        text = in_source(token.data(), token.size());
-        return true;
-    }
+    } while (tokens_.take_if(','));
+    return tokens_.take_if('}');
   }
 
-  bool read_argument(std::string_view key, ondemand::value& value, size_t depth) {
-    const std::string_view token = token_of(value);
-    if (token == "{" && key.size() < kLongestKeyPath) return read_arguments(key, value, depth + 1);
+  // An array or object as JSON without blanks.
+  [[gnu::noinline]] bool read_container(size_t depth, std::string_view& text) {
+    const size_t outside = depth;
+    compact_.clear();
+    std::string_view token;
+    const char* start = nullptr;
+    do {
+      if (tokens_.at_end()) return false;
+      token = tokens_.take();
+      if (start == nullptr) start = token.data();
+      if ((token[0] == '[' || token[0] == '{') && ++depth > import_limits::kJsonDepth) return false;
+      if (token[0] == ']' || token[0] == '}') --depth;
+      compact_ += token;
+    } while (depth != outside);
+    if (token[0] != (*start == '[' ? ']' : '}')) return false;
+    text = token.data() + 1 == start + compact_.size() ? std::string_view(start, compact_.size())
+                                                       : keep(compact_);
+    return true;
+  }
+
+  // The content of a string, and anything else as it is written.
+  [[gnu::always_inline]] bool read_text(size_t depth, std::string_view& text) {
+    const char first = tokens_.peek();
+    if (first == '"') return read_string(text);
+    if (first == '[' || first == '{') return read_container(depth, text);
+    if (first == '\0' || first == ']' || first == '}' || first == ',' || first == ':') return false;
+    text = tokens_.take();
+    return true;
+  }
+
+  bool read_arguments(std::string_view path, size_t depth) {
+    return depth < import_limits::kJsonDepth && read_object([&](std::string_view key) {
+             return read_argument(path.empty() ? key : key_path(path, key), depth + 1);
+           });
+  }
+
+  std::string_view key_path(std::string_view path, std::string_view key) {
+    return *key_paths_.insert(compact_.assign(path).append(1, '.').append(key)).first;
+  }
+
+  bool read_argument(std::string_view key, size_t depth) {
+    const char first = tokens_.peek();
+    if (first == '{' && key.size() < kLongestKeyPath) return read_arguments(key, depth);
     std::string_view text;
-    if (!read_text(value, token, depth, text)) return false;
-    const bool is_word = token[0] != '"' && token[0] != '[' && token[0] != '{';
+    if (!read_text(depth, text)) return false;
+    const bool is_word = first != '"' && first != '[' && first != '{';
     batch_->arguments.push_back({key, is_word ? value_of_word(text) : text});
     return true;
   }
 
-  bool read_arguments(std::string_view path, ondemand::value& value, size_t depth) {
-    ondemand::object object;
-    if (depth > import_limits::kJsonDepth || value.get_object().get(object)) return false;
-    return for_each_member(object, [&](std::string_view key, ondemand::value& member) {
-      if (!path.empty()) key = *key_paths_.insert(path_.assign(path).append(1, '.').append(key)).first;
-      return read_argument(key, member, depth);
-    });
-  }
-
-  bool read_scoped_id(ondemand::value& value, Event& event) {
-    ondemand::object object;
-    if (value.get_object().get(object)) return false;
-    return for_each_member(object, [&](std::string_view key, ondemand::value& member) {
+  bool read_scoped_id(Event& event) {
+    return read_object([&](std::string_view key) {
       event.id_is_local = key == "local";
-      return read_text(member, token_of(member), 2, event.id);
+      return read_text(2, event.id);
     });
   }
 
-  static void set_field(Event& event, std::string_view key, std::string_view text) {
-    if (key == "ph") {
-      event.phase = text.size() == 1 ? text[0] : '?';
-    } else if (key == "ts") {
-      set_time(text, event.time, event.has_time);
-    } else if (key == "pid") {
-      event.pid = text;
-    } else if (key == "tid") {
-      event.tid = text;
-    } else if (key == "name") {
-      event.name = text;
-    } else if (key == "cat") {
-      event.category = text;
-    } else if (key == "dur") {
-      set_time(text, event.duration, event.has_duration);
-    } else if (key == "id") {
-      event.id = text;
-    } else if (key == "s") {
-      event.instant_scope = text.empty() ? 't' : text[0];
-    } else if (key == "bp") {
-      event.binds_to_enclosing = text == "e";
-    } else if (key == "scope") {
-      event.id_scope = text;
-    } else if (key == "bind_id") {
-      event.bind_id = text;
-    } else if (key == "flow_in") {
-      event.flow_in = text == "true" || text == "1";
-    } else if (key == "flow_out") {
-      event.flow_out = text == "true" || text == "1";
+  [[gnu::always_inline]] bool read_field(Event& event, std::string_view key) {
+    const char first = tokens_.peek();
+    if (first == 'n') {
+      // null, which is as good as absent.
+      tokens_.take();
+      return true;
     }
+    if (is_key(key, "args")) return first == '{' ? read_arguments("", 1) : read_argument(key, 1);
+    if (first == '{' && key == "id2") return read_scoped_id(event);
+    std::string_view text;
+    if (!read_text(1, text)) return false;
+    set_field(event, key, text);
+    return true;
   }
 
-  bool read_event(ondemand::object& object) {
+  bool read_event() {
     Event& event = batch_->events.emplace_back();
     const size_t first_argument = batch_->arguments.size();
-    const bool read = for_each_member(object, [&](std::string_view key, ondemand::value& value) {
-      const std::string_view token = token_of(value);
-      if (token == "null") return true;
-      if (key == "args") return token == "{" ? read_arguments("", value, 2) : read_argument(key, value, 1);
-      if (token == "{" && key == "id2") return read_scoped_id(value, event);
-      std::string_view text;
-      if (!read_text(value, token, 1, text)) return false;
-      set_field(event, key, text);
-      return true;
-    });
+    if (!read_object([&](std::string_view key) { return read_field(event, key); })) return false;
     event.argument_count = static_cast<uint32_t>(batch_->arguments.size() - first_argument);
     if (event.argument_count != 0) event.first_argument = static_cast<uint32_t>(first_argument);
-    return read;
+    return true;
   }
 
-  ondemand::parser parser_;
-  std::string_view source_;
+  JsonTokens tokens_;
   EventBatch* batch_ = nullptr;
-  bool has_escapes_ = false;
-  // The source in brackets, with the room after it that simdjson reads into.
-  std::string padded_;
+  const char* end_ = nullptr;
+  // Strings that end before it need no unescaping.
+  const char* next_backslash_ = nullptr;
   std::string compact_;
-  std::string path_;
   std::unordered_set<std::string> key_paths_;
   Arena<char> texts_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "capture/import/import_limits.h"
 #include "capture/import/text_encoding.h"
 
 namespace sightline::chrome {

@@ -28,7 +28,7 @@ class EventReader {
     uint64_t unread_bytes = 0;
   };
 
-  explicit EventReader(std::string_view text) : text_(text) {}
+  EventReader(std::string_view text, size_t start) : text_(text), position_(start) {}
 
   // Replaces the batch with the events of the next megabyte or so.
   Status read(EventBatch& batch);
@@ -49,7 +49,7 @@ class EventReader {
   Status stop_at(const Extent& fault);
 
   std::string_view text_;
-  size_t position_ = 0;
+  size_t position_;
   Place place_ = Place::kOutside;
   // Where the object that holds "traceEvents" would start.
   size_t object_start_ = 0;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "capture/import/import_limits.h"
 
 namespace sightline::chrome {
 namespace {
@@ -55,7 +56,7 @@ size_t skip_blanks(std::string_view text, size_t position) {
   return position;
 }
 
-Extent measure_value(std::string_view text, size_t start, size_t depth_limit) {
+Extent measure_value(std::string_view text, size_t start) {
   using Outcome = Extent::Outcome;
   char closers[import_limits::kJsonDepth];
   size_t depth = 0;
@@ -77,7 +78,7 @@ Extent measure_value(std::string_view text, size_t start, size_t depth_limit) {
     } else if (after_value || (before_key && letter != '"')) {
       return {Outcome::kDamaged, i};
     } else if (letter == '{' || letter == '[') {
-      if (depth == depth_limit) return {Outcome::kTooDeep, i};
+      if (depth == import_limits::kJsonDepth) return {Outcome::kTooDeep, i};
       closers[depth++] = letter == '{' ? '}' : ']';
       before_key = letter == '{';
     } else {

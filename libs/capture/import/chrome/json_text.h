@@ -5,8 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "capture/import/import_limits.h"
-
 namespace sightline::chrome {
 
 struct Extent {
@@ -23,7 +21,7 @@ size_t skip_blanks(std::string_view text, size_t position);
 
 // Where the value at `start` ends. It checks brackets and the places of strings, and leaves the rest to
 // simdjson.
-Extent measure_value(std::string_view text, size_t start, size_t depth_limit = import_limits::kJsonDepth);
+Extent measure_value(std::string_view text, size_t start);
 
 // Escapes control characters and lone backslashes in strings, replaces bad UTF-8 and lone surrogates, and
 // drops a comma before a closing bracket.

@@ -24,9 +24,31 @@ bool take_letter(std::string_view& text, char letter) {
   return true;
 }
 
+// Up to 16 digits and 3 decimals: nearly every time is written so.
+std::optional<int64_t> parse_plain_microseconds(std::string_view text) {
+  constexpr int64_t kScales[] = {1000, 100, 10, 1};
+  uint64_t digits = 0;
+  size_t whole = text.size();
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (const unsigned digit = static_cast<uint8_t>(text[i]) - unsigned{'0'}; digit < 10) {
+      digits = digits * 10 + digit;
+    } else if (text[i] == '.' && whole == text.size()) {
+      whole = i;
+    } else {
+      return std::nullopt;
+    }
+  }
+  const size_t decimals = whole == text.size() ? 0 : text.size() - whole - 1;
+  if (whole == 0 || whole > 16 || decimals > 3) return std::nullopt;
+  const uint64_t nanoseconds = digits * kScales[decimals];
+  return nanoseconds < uint64_t{kLargestTime} ? std::optional(static_cast<int64_t>(nanoseconds))
+                                              : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<int64_t> parse_microseconds(std::string_view text) {
+  if (const auto plain = parse_plain_microseconds(text)) return plain;
   const bool negative = take_letter(text, '-');
   const std::string_view whole = take_digits(text);
   const std::string_view fraction = take_letter(text, '.') ? take_digits(text) : std::string_view();

@@ -24,14 +24,6 @@ TrackInfo thread_info(ProcessId process, std::string_view tid) {
 
 }  // namespace
 
-size_t Tracks::ThreadHash::operator()(const ThreadKey& key) const {
-  size_t hash = 0;
-  for (const std::string_view id : {key.first, key.second}) {
-    for (const char letter : id) hash = hash * 33 + static_cast<uint8_t>(letter);
-  }
-  return hash;
-}
-
 void Tracks::add_named_process() {
   if (const auto named = std::exchange(named_process_, std::nullopt))
     builder_.rename_process(process(named->first), named->second);
@@ -48,9 +40,18 @@ ProcessId Tracks::process(std::string_view pid) {
 }
 
 Tracks::Thread& Tracks::thread_of(const Event& event) {
-  const auto [entry, is_new] = threads_.try_emplace({event.pid, event.tid});
-  if (is_new) entry->second.track = builder_.add_track(thread_info(process(event.pid), event.tid));
-  return entry->second;
+  const auto is_it = [&](uint32_t known) {
+    return threads_[known].tid == event.tid && threads_[known].pid == event.pid;
+  };
+  if (threads_.empty() || !is_it(latest_thread_)) {
+    const std::hash<std::string_view> hash;
+    latest_thread_ = thread_index_.find_or_add(hash(event.pid) * 31 + hash(event.tid), is_it, [&] {
+      threads_.push_back(
+          {event.pid, event.tid, builder_.add_track(thread_info(process(event.pid), event.tid))});
+      return static_cast<uint32_t>(threads_.size() - 1);
+    });
+  }
+  return threads_[latest_thread_];
 }
 
 TrackId Tracks::track_of_instant(const Event& event) {
@@ -137,7 +138,8 @@ void Tracks::describe_own_track(const Event& event, std::span<const Argument> ar
   if (!id || info.kind == TrackKind::kCounter) return builder_.add_skipped("damaged events");
   info.process = process(event.pid);
   Thread& thread = thread_of(event);
-  thread = {own_tracks_.try_emplace({info.process, *id}, thread.track).first->second, true};
+  thread.track = own_tracks_.try_emplace({info.process, *id}, thread.track).first->second;
+  thread.is_own = true;
   builder_.rename_track(thread.track, info);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/string_map.h"
 #include "capture/import/chrome/event.h"
+#include "capture/store/hash_index.h"
 #include "capture/store/store_builder.h"
 
 namespace sightline::chrome {
@@ -31,12 +32,10 @@ class Tracks {
 
  private:
   struct Thread {
+    std::string_view pid;
+    std::string_view tid;
     TrackId track = 0;
     bool is_own = false;
-  };
-  using ThreadKey = std::pair<std::string_view, std::string_view>;
-  struct ThreadHash {
-    size_t operator()(const ThreadKey& key) const;
   };
 
   void add_named_process();
@@ -51,7 +50,10 @@ class Tracks {
   std::unordered_map<std::string_view, ProcessId> processes_;
   // A pid and its name. It waits, since the next event may say that it stands for the whole system.
   std::optional<std::pair<std::string_view, std::string>> named_process_;
-  std::unordered_map<ThreadKey, Thread, ThreadHash> threads_;
+  std::vector<Thread> threads_;
+  HashIndex thread_index_;
+  // Events mostly come in runs of one thread.
+  uint32_t latest_thread_ = 0;
   std::map<ProcessId, TrackId> instant_tracks_;
   std::map<ProcessId, StringMap<TrackId>> counters_;
   std::string counter_name_;

@@ -39,11 +39,10 @@ class RowCollector {
       cut_.add(table_);
     } else if (table_.row_has_extra_cells()) {
       too_wide_.add(table_);
+    } else if (is_summary_row()) {
+      summaries_.add(table_);
     } else if (const std::optional<LogRow> row = layout_.read_row(table_)) {
-      ++frames_;
-      auto time = table_.number(layout_.time);
-      if (!time) time = parse_date_time(table_.text(layout_.time));
-      current_series().entries.push_back({*row, time, part_, read_counters(), read_details()});
+      add_frame_row(*row);
     } else {
       without_frame_time_.add(table_);
     }
@@ -73,6 +72,11 @@ class RowCollector {
     report("rows that are cut short", cut_);
     report("rows with more cells than the header", too_wide_);
     report("rows without a frame time", without_frame_time_);
+    report("rows that look like totals", summaries_);
+    if (with_bad_numbers_.count != 0)
+      builder.add_warning(
+          concat("Rows with a cell that is no number, which counts as not measured (from line ",
+                 with_bad_numbers_.first_line, "): ", with_bad_numbers_.count, "."));
   }
 
   std::vector<Series>& series() { return series_; }
@@ -86,6 +90,25 @@ class RowCollector {
     uint64_t count = 0;
     size_t first_line = 0;
   };
+
+  // Someone has added a row such as "Total" below the frames: it has a label first, or no process.
+  bool is_summary_row() const {
+    if (frames_ == 0) return false;
+    if (layout_.pid) return series_.front().pid != 0 && table_.text(layout_.pid).empty();
+    return starts_with_number_ && !table_.text(0).empty() && !is_number(table_.text(0));
+  }
+
+  static bool is_number(std::string_view cell) {
+    return parse_cell_number(cell, '.') || parse_cell_number(cell, ',');
+  }
+
+  void add_frame_row(const LogRow& row) {
+    if (frames_++ == 0) starts_with_number_ = is_number(table_.text(0));
+    auto time = parse_date_time(table_.text(layout_.time));
+    if (!time) time = table_.number(layout_.time);
+    current_series().entries.push_back({row, time, part_, read_counters(), read_details()});
+    if (table_.row_had_bad_number()) with_bad_numbers_.add(table_);
+  }
 
   Series& current_series() {
     const std::string_view process = table_.text(layout_.process);
@@ -140,7 +163,10 @@ class RowCollector {
   std::map<std::tuple<uint32_t, std::string, std::string>, size_t> places_;
   uint32_t part_ = 0;
   uint64_t frames_ = 0;
+  bool starts_with_number_ = false;
   Faults cut_;
+  Faults summaries_;
+  Faults with_bad_numbers_;
   Faults too_wide_;
   Faults without_frame_time_;
   std::vector<double> values_;

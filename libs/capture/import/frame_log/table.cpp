@@ -61,6 +61,11 @@ void Table::learn_decimal_mark(Column fractional) {
   decimal_mark_ = proven_commas > 0 || (proven_commas == 0 && has_comma) ? ',' : '.';
 }
 
+bool Table::next_row() {
+  row_had_bad_number_ = false;
+  return reader_.next_row();
+}
+
 bool Table::row_repeats_header() const {
   return std::equal(titles_.begin(), titles_.end(), reader_.cells().begin(), reader_.cells().end());
 }
@@ -77,7 +82,10 @@ std::string_view Table::text(Column column) const {
 
 std::optional<double> Table::number(Column column) const {
   const std::string_view cell = text(column);
-  return cell.empty() ? std::nullopt : parse_cell_number(cell, decimal_mark_);
+  if (cell.empty()) return std::nullopt;
+  const std::optional<double> value = parse_cell_number(cell, decimal_mark_);
+  row_had_bad_number_ |= !value;
+  return value;
 }
 
 }  // namespace sightline::frame_log

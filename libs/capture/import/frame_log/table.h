@@ -25,7 +25,7 @@ class Table {
   // thousands.
   void learn_decimal_mark(Column fractional);
 
-  bool next_row() { return reader_.next_row(); }
+  bool next_row();
   const CsvReader& reader() const { return reader_; }
   bool row_repeats_header() const;
   bool row_has_extra_cells() const;
@@ -36,6 +36,8 @@ class Table {
   // Of the current row: empty, or nothing, where the cell is missing or says "NA".
   std::string_view text(Column column) const;
   std::optional<double> number(Column column) const;
+  // Whether number() has met anything else in the current row.
+  bool row_had_bad_number() const { return row_had_bad_number_; }
 
  private:
   CsvReader reader_;
@@ -43,6 +45,7 @@ class Table {
   std::vector<std::string> names_;
   std::vector<bool> used_;
   char decimal_mark_ = '.';
+  mutable bool row_had_bad_number_ = false;
 };
 
 }  // namespace sightline::frame_log
