@@ -30,6 +30,8 @@ Error explain_unknown_format(std::string_view bytes) {
       {"\x28\xB5\x2F\xFD", "packed with zstd; unpack it first"},
       {"\xFD\x37\x7A\x58\x5A", "packed with xz; unpack it first"},
       {"7z\xBC\xAF", "a 7-Zip archive; unpack it first"},
+      {"# tracer:", "a kernel trace as text; convert it to a Perfetto trace first"},
+      {"<!DOCTYPE html", "a web page; save the trace itself"},
       {"BZh", "packed with bzip2; unpack it first"},
       {"\x1F\x8B", "gzipped three times or more; unpack it first"},
       {"SQLite format 3",

@@ -78,7 +78,8 @@ TEST(ChromeText, ADamagedEventCostsOnlyItself) {
   for (const char* damaged :
        {R"({"name":"say "hi"","ph":"X"})", R"({"name":"lost quote,"ph":"X"})",
         R"({"name":"x","args":{"a":1})", R"({"name":,"ph":"X"})", R"({"name":"x","args":{"a":[1}})"}) {
-    const Store store = open_bytes(concat(before, damaged, ",\n", event_named("b", 2), "]"));
+    const Store store =
+        open_bytes(concat(before, damaged, ",\n", R"({"ph":"X","name":"b","ts":2,"dur":1}])"));
     EXPECT_THAT(names_of(slices(store)), ElementsAre("a", "b")) << damaged;
     EXPECT_THAT(store.warnings(),
                 ElementsAre(HasSubstr(concat("byte ", before.size(), ".")), "Skipped damaged events: 1."));

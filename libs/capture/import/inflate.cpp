@@ -49,7 +49,7 @@ Result<Inflated> inflate_all(std::string_view packed, Progress& progress, bool i
   size_t capacity = 0;
   size_t read = 0;
   for (;;) {
-    if (progress.cancelled) return Error{"cancelled"};
+    if (progress.cancelled) return cancellation();
     if (out.size == capacity) {
       capacity += std::max(capacity / 2, std::min(packed.size() * 4 + 64, kInflateStep));
       reallocate(out, capacity);

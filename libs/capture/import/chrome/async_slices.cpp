@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "capture/import/argument_values.h"
 #include "capture/import/chrome/slice_pairs.h"
+#include "capture/store/cancellable_sort.h"
 
 namespace sightline::chrome {
 namespace {
@@ -106,9 +107,9 @@ void AsyncSlices::add_to_store(const Span& span) {
 }
 
 void AsyncSlices::finish(const Progress& progress) {
-  const auto earlier = [](const Mark& a, const Mark& b) { return a.time < b.time; };
-  if (!std::is_sorted(marks_.begin(), marks_.end(), earlier))
-    std::stable_sort(marks_.begin(), marks_.end(), earlier);
+  if (!cancellable_sort(std::span(marks_), progress,
+                        [](const Mark& a, const Mark& b) { return a.time < b.time; }))
+    return;
   std::unordered_map<uint64_t, OpenSpans> open;
   for (const Mark& mark : marks_) {
     if (progress.cancelled) return;

@@ -85,7 +85,7 @@ Status read_chrome_json(std::string_view text, StoreBuilder& builder, Progress& 
   chrome::EventBatch next;
   if (Status read = reader.read(current); !read) return read;
   while (!reader.at_end()) {
-    if (!progress.report(reader.position(), text.size())) return Error{"cancelled"};
+    if (!progress.report(reader.position(), text.size())) return cancellation();
     // One core parses while the other fills the store.
     std::future<Status> parsed = std::async([&] { return reader.read(next); });
     importer.add(current);
@@ -97,7 +97,7 @@ Status read_chrome_json(std::string_view text, StoreBuilder& builder, Progress& 
   if (Status is_trace = check_it_is_a_trace(reader.findings(), importer); !is_trace) return is_trace;
   report_findings(reader.findings(), builder);
   importer.finish(progress);
-  if (!progress.report(1, 1)) return Error{"cancelled"};
+  if (!progress.report(1, 1)) return cancellation();
   return {};
 }
 

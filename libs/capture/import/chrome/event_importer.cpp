@@ -13,6 +13,15 @@ namespace {
 // Chrome's "dur" of -1, for a slice that was still running when the trace ended.
 constexpr int64_t kStillRunning = -1000;
 
+constexpr size_t kEventsFetchedAhead = 6;
+
+// Another core parsed the event, so its text is not in this one's cache.
+void fetch_texts(const EventBatch& batch, const Event& event) {
+  __builtin_prefetch(event.name.data());
+  __builtin_prefetch(event.tid.data());
+  for (const Argument& argument : batch.arguments_of(event)) __builtin_prefetch(argument.key.data());
+}
+
 // Nothing for a phase that is imported.
 std::optional<std::string_view> skipped_kind(char phase) {
   switch (phase) {
@@ -58,7 +67,10 @@ std::optional<std::string_view> skipped_kind(char phase) {
 }  // namespace
 
 void EventImporter::add(EventBatch& batch) {
-  for (Event& event : batch.events) {
+  for (size_t i = 0; i < batch.events.size(); ++i) {
+    if (i + kEventsFetchedAhead < batch.events.size())
+      fetch_texts(batch, batch.events[i + kEventsFetchedAhead]);
+    Event& event = batch.events[i];
     if (event.phase == 0) {
       // Some writers end their list with {} to avoid a last comma.
       if (event != Event()) ++objects_without_phase_;

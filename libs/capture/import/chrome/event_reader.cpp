@@ -121,20 +121,36 @@ Status EventReader::read_member() {
 }
 
 // A guess, since a string or an argument can look the same.
-size_t EventReader::find_event_start(size_t from, size_t until) const {
+size_t EventReader::guess_event_start(std::string_view opening, size_t from, size_t until) const {
   const std::string_view text = text_.substr(0, until);
-  for (size_t found = text.find(opening_, from); found != std::string_view::npos;
-       found = text.find(opening_, found + 1)) {
+  for (size_t found = text.find(opening, from); found != std::string_view::npos;
+       found = text.find(opening, found + 1)) {
     const size_t before = text.find_last_not_of(" \t,", found - 1);
     if (text[before] == '}' || text[before] == '\n' || text[before] == '\r') return found;
   }
   return std::string_view::npos;
 }
 
+// Goes on at the next object that has a phase.
+Status EventReader::skip_damaged_event(const Extent& fault) {
+  if (findings_.damaged_events++ == 0) findings_.first_damage = position_;
+  for (size_t from = position_ + 1;;) {
+    const size_t start = guess_event_start("{", from, text_.size());
+    if (start == std::string_view::npos) return stop_at(fault);
+    const Extent extent = measure_value(text_, start);
+    const bool has_phase = text_.substr(start, extent.end - start).find(R"("ph")") != std::string_view::npos;
+    if (has_phase || extent.outcome == Extent::Outcome::kTooDeep) {
+      position_ = start;
+      return {};
+    }
+    from = extent.outcome == Extent::Outcome::kWhole ? extent.end : start + 1;
+  }
+}
+
 // A stretch that starts at an event and parses as a list of objects also ends at one, which proves the guess.
 bool EventReader::read_many_elements(EventBatch& batch) {
   if (position_ < one_by_one_until_ || opening_.empty()) return false;
-  const size_t next = find_event_start(position_ + kStretchBytes, position_ + 2 * kStretchBytes);
+  const size_t next = guess_event_start(opening_, position_ + kStretchBytes, position_ + 2 * kStretchBytes);
   one_by_one_until_ = position_ + kStretchBytes;
   if (next == std::string_view::npos) return false;
   std::string_view stretch = trim_blanks(text_.substr(position_, next - position_));
@@ -169,20 +185,12 @@ Status EventReader::read_element(EventBatch& batch) {
     return Error{concat("its event at byte ", position_, " is larger than the limit of ",
                         import_limits::kJsonEventBytes >> 20, " MiB; record without such large arguments")};
   }
-  if (is_object && (opening_.empty() || extent.outcome == Extent::Outcome::kWhole)) {
-    opening_ = opening_of(text_.substr(position_, extent.end - position_));
-  }
-  if (extent.outcome == Extent::Outcome::kDamaged) {
-    if (findings_.damaged_events++ == 0) findings_.first_damage = position_;
-    const size_t next =
-        opening_.empty() ? std::string_view::npos : find_event_start(position_ + 1, text_.size());
-    if (next == std::string_view::npos) return stop_at(extent);
-    position_ = next;
-    return {};
-  }
+  if (extent.outcome == Extent::Outcome::kDamaged) return skip_damaged_event(extent);
   if (extent.outcome != Extent::Outcome::kWhole) return stop_at(extent);
   if (is_object) {
-    parse_event(text_.substr(position_, extent.end - position_), batch);
+    const std::string_view event = text_.substr(position_, extent.end - position_);
+    opening_ = opening_of(event);
+    parse_event(event, batch);
   } else {
     ++findings_.other_values;
   }

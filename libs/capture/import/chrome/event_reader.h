@@ -45,7 +45,8 @@ class EventReader {
   Status read_element(EventBatch& batch);
   bool read_many_elements(EventBatch& batch);
   void parse_event(std::string_view event, EventBatch& batch);
-  size_t find_event_start(size_t from, size_t until) const;
+  size_t guess_event_start(std::string_view opening, size_t from, size_t until) const;
+  Status skip_damaged_event(const Extent& fault);
   Status stop_at(const Extent& fault);
 
   std::string_view text_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "capture/store/cancellable_sort.h"
+
 namespace sightline::chrome {
 
 std::vector<SlicePairs::Edge>& SlicePairs::edges_of(TrackId track) {
@@ -22,11 +24,11 @@ void SlicePairs::add_end(TrackId track, int64_t time, std::string_view name,
 
 // An end closes the innermost open slice of its name. Failing that it closes the innermost of all, as the
 // format says, unless the thread has ends to spare: then the one with the strange name is the stray.
-void SlicePairs::pair_up(TrackId track, StoreBuilder& builder) {
+void SlicePairs::pair_up(TrackId track, StoreBuilder& builder, const Progress& progress) {
   std::vector<Edge> edges = std::move(edges_[track]);
-  const auto earlier = [](const Edge& a, const Edge& b) { return a.time < b.time; };
-  if (!std::is_sorted(edges.begin(), edges.end(), earlier))
-    std::stable_sort(edges.begin(), edges.end(), earlier);
+  if (!cancellable_sort(std::span(edges), progress,
+                        [](const Edge& a, const Edge& b) { return a.time < b.time; }))
+    return;
   int64_t spare_ends = 0;
   for (const Edge& edge : edges) spare_ends += edge.begins ? -1 : 1;
 
@@ -53,7 +55,7 @@ void SlicePairs::pair_up(TrackId track, StoreBuilder& builder) {
 }
 
 void SlicePairs::finish(StoreBuilder& builder, const Progress& progress) {
-  for (TrackId track = 0; track < edges_.size() && !progress.cancelled; ++track) pair_up(track, builder);
+  for (TrackId track = 0; track < edges_.size(); ++track) pair_up(track, builder, progress);
 }
 
 }  // namespace sightline::chrome

@@ -28,7 +28,7 @@ class SlicePairs {
   };
 
   std::vector<Edge>& edges_of(TrackId track);
-  void pair_up(TrackId track, StoreBuilder& builder);
+  void pair_up(TrackId track, StoreBuilder& builder, const Progress& progress);
 
   // By track.
   std::vector<std::vector<Edge>> edges_;

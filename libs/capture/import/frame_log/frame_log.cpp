@@ -197,14 +197,14 @@ Status read_frame_log(std::string_view text, StoreBuilder& builder, Progress& pr
   log->table.learn_decimal_mark(log->layout.frame_time);
   frame_log::RowCollector rows(log->table, log->layout);
   while (log->table.next_row()) {
-    if (!progress.report(log->table.reader().position(), text.size())) return Error{"cancelled"};
+    if (!progress.report(log->table.reader().position(), text.size())) return cancellation();
     rows.add_current_row();
   }
   if (Status usable = rows.check(); !usable) return usable;
   rows.report_skipped(builder);
   place_frames(log->layout, rows.series(), builder);
   const auto processes = add_series(log->layout, rows.series(), builder, progress);
-  if (!processes) return Error{"cancelled"};
+  if (!processes) return cancellation();
   frame_log::add_log_facts(*log, processes->front(), builder);
   return {};
 }
