@@ -48,9 +48,9 @@ Error explain_unknown_format(std::string_view bytes) {
       "make a capture with \"sightline record -o FILE.sltrace -- PROGRAM\""};
 }
 
-Status read_unpacked(std::string_view bytes, StoreBuilder& builder, Progress& progress) {
+Status read_unpacked(std::string_view bytes, bool is_mapped_file, StoreBuilder& builder, Progress& progress) {
   progress.begin_phase(kProgressWhenRead);
-  if (starts_like_sltrace(bytes)) return read_sltrace(bytes, builder, progress);
+  if (starts_like_sltrace(bytes)) return read_sltrace(bytes, builder, progress, {is_mapped_file});
   if (starts_like_perfetto(bytes)) return read_perfetto(bytes, builder, progress);
   std::string converted;
   const auto text = decode_text(bytes, converted);
@@ -69,7 +69,9 @@ std::optional<std::string_view> describe_gzip_fault(Inflated::End end) {
 }
 
 Status read_any_format(std::string_view bytes, StoreBuilder& builder, Progress& progress, int layers = 0) {
-  if (!starts_like_gzip(bytes) || layers == kMostGzipLayers) return read_unpacked(bytes, builder, progress);
+  if (!starts_like_gzip(bytes) || layers == kMostGzipLayers) {
+    return read_unpacked(bytes, layers == 0, builder, progress);
+  }
   progress.begin_phase(kProgressWhenUnpacked);
   const auto unpacked = inflate_all(bytes, progress, true);
   if (!unpacked) return unpacked.error();
