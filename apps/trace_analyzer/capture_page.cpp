@@ -124,6 +124,7 @@ void CapturePage::add_bookmarks() {
   };
   list();
   connect(timeline_, &TimelinePane::state_changed, this, list);
+  connect(bookmarks, &BookmarksPanel::edited, timeline_, &TimelinePane::set_bookmarks);
 
   connect(bookmarks, &BookmarksPanel::time_chosen, this, [this](int64_t time) {
     timeline_->reveal_time({time, time});
@@ -159,6 +160,11 @@ void CapturePage::describe_selection() {
 }
 
 void CapturePage::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape) {
+    timeline_->select_slice(std::nullopt);
+    timeline_->select_range(std::nullopt);
+    return timeline_->setFocus();
+  }
   if (!is_motion_key(*event) || forwarding_key_) return QSplitter::keyPressEvent(event);
   // The timeline takes the focus, so that it sees the key's release too.
   const QScopedValueRollback forwarding(forwarding_key_, true);

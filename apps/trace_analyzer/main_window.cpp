@@ -156,6 +156,7 @@ void MainWindow::add_tab(const QString& path) {
   connect(tab, &CaptureTab::page_changed, this, &MainWindow::follow_current_tab);
   connect(tab, &CaptureTab::loaded, this, [this, tab] {
     add_recent_file(tab->path());
+    if (welcome_->isVisible()) welcome_->refresh();
     if (CapturePage* page = tab->page())
       connect(&page->timeline(), &TimelinePane::range_changed, menus_, &Menus::update);
   });

@@ -156,8 +156,8 @@ TEST_F(AnalyzerWindow, KeysHideThePanelsAndShowASheetOfShortcuts) {
   QStringList texts;
   for (const QLabel* label : dialog().findChildren<QLabel*>()) texts << label->text();
   EXPECT_THAT(texts.join('|').toStdString(),
-              testing::AllOf(HasSubstr("Ctrl+Shift+E|Export the selected range"),
-                             HasSubstr("F2|Rename bookmark"), HasSubstr("Zoom")));
+              testing::AllOf(HasSubstr("Ctrl+Shift+E|Export the Selected Range"),
+                             HasSubstr("F2|Rename Bookmark"), HasSubstr("Zoom")));
 }
 
 TEST_F(AnalyzerWindow, ShowsARealProgramsRenderPassAfterItsSubmit) {

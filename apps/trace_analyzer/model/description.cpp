@@ -91,6 +91,7 @@ Section timing_of(const Store& store, SliceRef slice) {
           {std::string(title), milliseconds_text(ms != nullptr ? std::optional(*ms) : std::nullopt)});
     }
   }
+  timing.properties.push_back({"Track", track_title(store, slice.track)});
   if (const auto parent = parent_of(store, slice))
     timing.properties.push_back(link_to(store, "Nested in", *parent));
   if (const auto batch = store.batch_of(slice); batch && *batch != slice)
@@ -165,10 +166,8 @@ Section namesakes_of(const SliceTotals* totals) {
 Description describe_slice(const Document& document, SliceRef slice, const SliceTotals* namesakes) {
   const Store& store = document.store;
   const SliceName& name = store.name(slice);
-  std::string subtitle = track_title(store, slice.track);
-  if (!name.category.empty()) subtitle = concat(category_title(name.category), " · ", subtitle);
   Description description{std::string(name.text),
-                          subtitle,
+                          category_title(name.category),
                           cautions_of(document, slice),
                           {timing_of(store, slice), arrows_of(store, slice), arguments_of(store, slice),
                            namesakes_of(namesakes)}};

@@ -11,7 +11,7 @@ Section figures_of(const Document& document, const FrameStatistics& frames, size
   Section section{"Frames", {{"Count", grouped(frames.count)}}};
   if (document.series.size() > 1) {
     const auto main = static_cast<TrackId>(store.main_frames() - store.tracks().data());
-    section.properties.insert(section.properties.begin(), {"Series", track_title(store, main)});
+    section.properties.insert(section.properties.begin(), {"Series", series_title(store, main)});
   }
   if (frames.measured == 0) {
     section.properties.push_back({"Statistics", concat(kNotMeasured, ": ", lack)});

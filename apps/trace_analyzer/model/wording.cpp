@@ -60,13 +60,19 @@ std::string process_title(const Process& process) {
 
 std::string track_title(const Store& store, TrackId track) {
   const TrackInfo& info = store.tracks()[track].info;
-  std::string title = info.name;
-  if (info.kind != TrackKind::kThread && !info.group.empty() && !title.starts_with(info.group))
-    title = concat(info.group, " · ", title);
-  if (const Process& process = store.processes()[info.process];
-      store.processes().size() > 1 && !process.is_system)
-    title = concat(process_title(process), " · ", title);
-  return title;
+  const bool has_telling_group = info.kind != TrackKind::kThread && info.kind != TrackKind::kAsync &&
+                                 !info.group.empty() && !info.name.starts_with(info.group);
+  const std::string title = has_telling_group ? concat(info.group, " · ", info.name) : info.name;
+  const Process& process = store.processes()[info.process];
+  return store.processes().size() > 1 && !process.is_system ? concat(process_title(process), " · ", title)
+                                                            : title;
+}
+
+std::string series_title(const Store& store, TrackId track) {
+  const TrackInfo& info = store.tracks()[track].info;
+  const std::string process = process_title(store.processes()[info.process]);
+  // The name tells the CPU's side from the GPU's, and then one window from another.
+  return info.name.starts_with("CPU") ? process + info.name.substr(3) : concat(process, " · ", info.name);
 }
 
 std::string category_title(std::string_view category) {

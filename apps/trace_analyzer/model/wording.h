@@ -29,6 +29,8 @@ std::string shortened(std::string_view text, size_t most_bytes = 500);
 std::string process_title(const Process& process);
 // With its group, and with its process if there are several.
 std::string track_title(const Store& store, TrackId track);
+// For a track of frames: whose they are.
+std::string series_title(const Store& store, TrackId track);
 // Words for Sightline's own categories. Others stay as they are.
 std::string category_title(std::string_view category);
 

@@ -128,7 +128,8 @@ void DetailsPanel::rebuild() {
       {QTextLength(QTextLength::PercentageLength, 42), QTextLength(QTextLength::PercentageLength, 58)});
   // The last row is always an empty one, from which the next takes its shape.
   QTextTable& table = *cursor.insertTable(1, 2, format);
-  add_wide_row(table, description_.subtitle, colored(ui::theme_colors().muted_text), 2);
+  if (!description_.subtitle.empty())
+    add_wide_row(table, description_.subtitle, colored(ui::theme_colors().muted_text), 2);
   QTextCharFormat caution;
   caution.setBackground(ui::theme_colors().warning_background);
   for (const std::string& text : description_.cautions) add_wide_row(table, text, caution, kPanelMargin);

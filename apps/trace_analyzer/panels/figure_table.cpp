@@ -27,12 +27,6 @@ class BarDelegate : public QStyledItemDelegate {
   }
 };
 
-bool moves_in_a_table(const QKeyEvent& event) {
-  const int key = event.key();
-  return (event.modifiers() & ~(Qt::ShiftModifier | Qt::KeypadModifier)) == 0 &&
-         (key == Qt::Key_Up || key == Qt::Key_Down || key == Qt::Key_PageUp || key == Qt::Key_PageDown);
-}
-
 }  // namespace
 
 FigureTable::FigureTable(const QString& name, QWidget* parent)
@@ -91,15 +85,6 @@ std::vector<size_t> FigureTable::selected_rows() const {
   std::vector<size_t> rows;
   for (const QModelIndex& index : selectionModel()->selectedRows()) rows.push_back(model_->row_at(index));
   return rows;
-}
-
-bool FigureTable::event(QEvent* event) {
-  // The timeline has shortcuts on the same keys.
-  if (event->type() == QEvent::ShortcutOverride && moves_in_a_table(*static_cast<QKeyEvent*>(event))) {
-    event->accept();
-    return true;
-  }
-  return QTableView::event(event);
 }
 
 void FigureTable::keyPressEvent(QKeyEvent* event) {

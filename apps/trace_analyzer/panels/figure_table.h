@@ -57,7 +57,6 @@ class FigureTable : public QTableView {
   void row_chosen(size_t row);
 
  protected:
-  bool event(QEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
 

@@ -35,7 +35,7 @@ Table series_table(const DocumentPtr& document) {
   };
   const auto name = [document](size_t row) -> Cell {
     const FrameSeries& series = document->series[row];
-    return concat(track_title(document->store, series.track), series.statistics.sampled ? " (sampled)" : "");
+    return concat(series_title(document->store, series.track), series.statistics.sampled ? " (sampled)" : "");
   };
   const auto hitches = [document](size_t row) {
     const FrameSeries& series = document->series[row];

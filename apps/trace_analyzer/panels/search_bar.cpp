@@ -122,6 +122,9 @@ void SearchBar::step(bool forward) {
 bool SearchBar::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride) return false;
   const auto& key = *static_cast<QKeyEvent*>(event);
+  // A text field takes Ctrl+E for "end of line", which would keep it from exporting.
+  if (event->type() == QEvent::ShortcutOverride && key.keyCombination() == (Qt::CTRL | Qt::Key_E))
+    return true;
   const bool leaves = key.key() == Qt::Key_Escape;
   if (!leaves && key.key() != Qt::Key_Return && key.key() != Qt::Key_Enter) return false;
   event->accept();

@@ -16,7 +16,7 @@
 namespace sightline::analyzer {
 namespace {
 
-constexpr size_t kSheetColumns = 2;
+constexpr size_t kSheetColumns = 3;
 
 void add_group(QGridLayout& column, std::span<const ShortcutHelp> rows) {
   QLabel* heading = make_heading(rows.front().heading);
@@ -38,11 +38,7 @@ std::vector<ShortcutHelp> shortcuts_of(const QString& heading, const QList<QActi
   for (const QAction* action : actions) {
     QStringList keys;
     for (const QKeySequence& key : action->shortcuts()) keys << key.toString(QKeySequence::NativeText);
-    // Menus have capitals, and the sheet has sentences.
-    const QString words = action->iconText().remove(QChar(u'…'));
-    if (!keys.isEmpty())
-      rows.push_back(
-          {heading, keys.join(", "), words.left(1) + words.mid(1).toLower().replace("png", "PNG")});
+    if (!keys.isEmpty()) rows.push_back({heading, keys.join(" or "), action->iconText().remove(QChar(u'…'))});
   }
   return rows;
 }
