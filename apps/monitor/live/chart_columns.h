@@ -1,30 +1,51 @@
 // Turns any number of frames into at most one column per pixel, so that painting costs by width.
 #pragma once
 
-#include <deque>
+#include <optional>
 #include <vector>
 
-#include "monitor/live/live_metrics.h"
+#include "ipc/live/live_metrics.h"
 
 namespace sightline::monitor {
 
-struct ChartColumn {
-  // In pixels from the chart's left edge.
-  int left = 0;
-  int right = 0;
-  // The slowest of the frames that end here, so that a hitch stays visible.
-  FrameSample frame;
+// `width` pixels that show the `span_ns` up to `end_ns`.
+struct ChartWindow {
+  int64_t end_ns = 0;
+  int64_t span_ns = 0;
+  int width = 0;
 
-  bool operator==(const ChartColumn&) const = default;
+  // From 0 to `width`. Pixels are counted from the clock's zero, so that a frame keeps its neighbours as the
+  // chart scrolls.
+  int x_of(int64_t time) const;
 };
 
-// The chart is `width` pixels wide and shows LiveMetrics::kHistory up to `end_ns`.
-std::vector<ChartColumn> chart_columns(const std::deque<FrameSample>& frames, int64_t end_ns, int width);
+// Where no column lies, no frame arrived or the value was not measured.
+struct ChartColumn {
+  int left = 0;
+  int right = 0;
+  // Of all the frames that end here, so that a spike in either direction stays visible.
+  double low = 0;
+  double high = 0;
+  // The frame with the lowest frame rate, or the highest of any other value. It points into the frames.
+  const FrameSample* worst = nullptr;
+};
 
-// The time that the axis must hold. It leaves out rare giants, which would flatten everything else.
+std::vector<ChartColumn> chart_columns(const FrameSamples& frames, Channel channel,
+                                       const ChartWindow& window);
+
+// The value that the axis must hold. It leaves out rare giants, which would flatten everything else.
 double axis_range(const std::vector<ChartColumn>& columns);
 
-// A round number of milliseconds, such that `steps` of them hold `largest_ms`.
-double axis_step(double largest_ms, int steps);
+// A round number, such that `steps` of them hold `largest`.
+double axis_step(double largest, int steps);
+
+// Equal bins from 0. The last also holds every longer frame.
+struct Histogram {
+  double bin_ms = 0;
+  std::vector<size_t> counts;
+};
+
+// Of the frames that end after `since`. The bins reach somewhat past `usual_ms`.
+Histogram frame_time_histogram(const FrameSamples& frames, int64_t since, double usual_ms);
 
 }  // namespace sightline::monitor

@@ -2,9 +2,15 @@
 #pragma once
 
 #include <QWidget>
+#include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "base/metrics.h"
+#include "ipc/live/live_metrics.h"
+
+class QComboBox;
+class QPushButton;
 
 namespace sightline {
 class TargetClient;
@@ -15,10 +21,12 @@ enum CaptureKind : int;
 
 namespace sightline::monitor {
 
-class FrameChart;
-class LiveMetrics;
-class MetricTiles;
+class CaptureButtons;
+class ChartStack;
+class Distribution;
+class MetricPicker;
 class PassTable;
+class StatusLine;
 
 class LivePage : public QWidget {
   Q_OBJECT
@@ -26,14 +34,15 @@ class LivePage : public QWidget {
  public:
   LivePage();
 
-  // Call one of these after each poll. Nothing is kept of the arguments, and a hidden page does no work.
+  // Call one of these after each poll, some twenty times a second: that is also when the page follows what
+  // the user did. No reference is kept to the arguments, and a hidden page does no work.
   // `clock` is CLOCK_MONOTONIC, standing still once the process has gone.
   void show_target(const TargetClient& client, const LiveMetrics& metrics, int64_t clock);
   // `hint` says what to do, or what is awaited.
   void show_no_target(const QString& hint);
 
   static std::vector<Metric> default_metrics();
-  const std::vector<Metric>& shown_metrics() const { return shown_; }
+  const std::vector<Metric>& shown_metrics() const;
   // Does not emit shown_metrics_changed.
   void set_shown_metrics(const std::vector<Metric>& metrics);
 
@@ -46,12 +55,38 @@ class LivePage : public QWidget {
   void failed(const QString& sentence);
 
  private:
+  void set_up_controls();
+  void lay_out();
+  void follow_target(const std::string& socket_path);
   void show_metrics(const LiveMetrics& metrics, int64_t clock, const QString& reason);
+  SeriesKey offer_series(const LiveMetrics& metrics);
+  void show_chosen_parts(const FrameSamples& frames);
+  void ask_where_to_export(const std::shared_ptr<const LiveMetrics>& metrics, const QString& program);
 
-  std::vector<Metric> shown_ = default_metrics();
-  MetricTiles* tiles_;
-  FrameChart* chart_;
+  CaptureButtons* buttons_;
+  QComboBox* series_choice_;
+  QComboBox* span_choice_;
+  QPushButton* pause_;
+  QPushButton* export_;
+  StatusLine* status_;
+  MetricPicker* picker_;
+  ChartStack* charts_;
+  QWidget* lower_row_ = nullptr;
+  Distribution* distribution_;
   PassTable* passes_;
+
+  std::string socket_path_;
+  std::vector<SeriesKey> offered_series_;
+  // Without one, the page follows the main series.
+  std::optional<SeriesKey> chosen_series_;
+  // While paused. The target's own metrics go on gathering.
+  std::shared_ptr<const LiveMetrics> frozen_;
+  int64_t frozen_clock_ = 0;
+  bool wants_export_ = false;
+  // Something other than the passing of time calls for a refresh.
+  bool is_outdated_ = true;
+  QString shown_reason_;
+  int64_t figures_clock_ = 0;
 };
 
 }  // namespace sightline::monitor

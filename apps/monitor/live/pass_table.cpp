@@ -3,11 +3,15 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
+#include <algorithm>
+#include <cmath>
 
-#include "monitor/live/figures.h"
+#include "base/text.h"
+#include "ipc/live/metric_text.h"
 #include "monitor/widgets/hinted_table.h"
 #include "monitor/widgets/labels.h"
 #include "ui/plain_text.h"
+#include "ui/table_copy.h"
 #include "ui/theme.h"
 
 namespace sightline::monitor {
@@ -35,6 +39,11 @@ class ShareBar : public QStyledItemDelegate {
   }
 };
 
+QString format_milliseconds(std::optional<double> milliseconds) {
+  return milliseconds ? ui::to_display(format_duration(std::llround(*milliseconds * os::kMillisecond)))
+                      : "n/a";
+}
+
 double weight_of(const PassCost& pass) {
   return pass.ms_per_frame.value_or(0);
 }
@@ -47,6 +56,7 @@ PassTable::PassTable() : table_(new HintedTable({"Pass", "Per frame", "Runs/fram
   // Rows change places, so a selection would not stay with its pass.
   table_->setSelectionMode(QAbstractItemView::NoSelection);
   table_->setItemDelegateForColumn(0, new ShareBar(table_));
+  ui::make_copyable(*table_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(make_heading("GPU t&ime per pass", table_));
@@ -64,7 +74,7 @@ void PassTable::show_passes(const std::vector<PassCost>& passes, const QString& 
     row->setToolTip(0, ui::plain_tooltip(row->text(0)));
     row->setData(0, kShareRole, dearest > 0 ? weight_of(pass) / dearest : 0.0);
     row->setText(1, format_milliseconds(pass.ms_per_frame));
-    row->setText(2, format_mean(pass.runs_per_frame));
+    row->setText(2, ui::to_display(format_mean(pass.runs_per_frame)));
     row->setText(3, format_milliseconds(pass.ms_per_run));
   }
 }

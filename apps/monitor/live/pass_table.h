@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "monitor/live/live_metrics.h"
+#include "ipc/live/live_metrics.h"
 
 namespace sightline::monitor {
 

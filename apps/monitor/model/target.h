@@ -1,8 +1,8 @@
 // A process that wears the layer, whoever started it.
 #pragma once
 
+#include "ipc/live/live_metrics.h"
 #include "ipc/target_client.h"
-#include "monitor/live/live_metrics.h"
 #include "monitor/model/news.h"
 
 namespace sightline::monitor {

@@ -1,0 +1,192 @@
+#include "monitor/live/chart_stack.h"
+
+#include <QLabel>
+#include <QPainter>
+#include <QScrollArea>
+#include <QVBoxLayout>
+#include <algorithm>
+
+#include "monitor/live/metric_chart.h"
+#include "ui/plain_text.h"
+#include "ui/theme.h"
+
+namespace sightline::monitor {
+namespace {
+
+// Smooth enough to follow, and rare enough to leave the processor to the program.
+constexpr int64_t kChartInterval = 90 * os::kMillisecond;
+// How far from the pointer a spike still draws the mark to itself.
+constexpr int kHoverReach = 2;
+
+QString why_not_measured(Metric metric) {
+  switch (metric) {
+    case Metric::kFps:
+      return "n/a: the frames took no measurable time.";
+    case Metric::kCpuBusy:
+    case Metric::kWait:
+      return "n/a: the frames end on changing threads, so their waits are unknown.";
+    case Metric::kGpuBusy:
+      return "n/a: no GPU timestamps arrived for these frames.";
+    case Metric::kProcessCpu:
+    case Metric::kProcessMemory:
+      return "n/a: the layer has no sample of the process yet.";
+    default:
+      return "n/a: the layer could not count this in these frames.";
+  }
+}
+
+QString reason_for(const LiveView& view, Metric metric) {
+  const bool frames_come = !view.frames().empty() && !view.metrics.is_stalled(view.series, view.clock);
+  return frames_come ? why_not_measured(metric) : view.reason;
+}
+
+}  // namespace
+
+// Under the charts. Its accessible description names the frame under the pointer.
+class TimeRuler : public QWidget {
+ public:
+  TimeRuler() {
+    setAccessibleName("Time axis");
+    setFixedHeight(fontMetrics().height() + 6);
+  }
+
+  void show_span(int left, int width, int64_t span_ns) {
+    const QRect plot(left, 0, width, height());
+    const int seconds = static_cast<int>(span_ns / os::kSecond);
+    if (plot != plot_ || seconds != seconds_) update();
+    plot_ = plot;
+    seconds_ = seconds;
+  }
+
+  void show_mark(int x, const QString& text) {
+    if (x != mark_x_ || text != accessibleDescription()) update();
+    mark_x_ = x;
+    setAccessibleDescription(text);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    if (plot_.width() <= 0) return;
+    QPainter painter(this);
+    painter.setPen(ui::theme_colors().muted_text);
+    const int step = std::max(1, static_cast<int>(axis_step(seconds_, std::max(1, plot_.width() / 80))));
+    for (int ago = 0; ago <= seconds_; ago += step) {
+      const int x = plot_.right() - (plot_.width() - 1) * ago / seconds_;
+      painter.drawLine(x, 0, x, 2);
+      painter.drawText(QRect(x, 4, 0, height()), Qt::AlignHCenter | Qt::TextDontClip,
+                       ago == 0 ? "0 s" : QString("−%1 s").arg(ago));
+    }
+    if (accessibleDescription().isEmpty()) return;
+    QRect label(0, 2, fontMetrics().horizontalAdvance(accessibleDescription()) + 10, height() - 2);
+    label.moveLeft(std::min(plot_.x() + mark_x_ - label.width() / 2, width() - label.width()));
+    painter.fillRect(label, palette().highlight());
+    painter.setPen(palette().color(QPalette::HighlightedText));
+    painter.drawText(label, Qt::AlignCenter, accessibleDescription());
+  }
+
+ private:
+  QRect plot_;
+  int seconds_ = 1;
+  int mark_x_ = 0;
+};
+
+ChartStack::ChartStack() : rows_(new QWidget), layout_(new QVBoxLayout(rows_)), ruler_(new TimeRuler) {
+  QLabel* hint = ui::make_plain_label("Tick a metric in the list to chart it.");
+  hint->setAlignment(Qt::AlignCenter);
+  hint_ = hint;
+  layout_->setContentsMargins(0, 0, 0, 0);
+  layout_->setSpacing(0);
+  layout_->addWidget(hint_);
+  auto* scroller = new QScrollArea;
+  scroller->setAccessibleName("Charts");
+  scroller->setWidgetResizable(true);
+  scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  scroller->setWidget(rows_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(0);
+  layout->addWidget(scroller);
+  layout->addWidget(ruler_);
+}
+
+void ChartStack::set_channels(const std::vector<Channel>& channels) {
+  const auto shows = [](const MetricChart* chart, Channel channel) { return chart->channel() == channel; };
+  if (std::equal(charts_.begin(), charts_.end(), channels.begin(), channels.end(), shows)) return;
+  std::vector<MetricChart*> spare = std::exchange(charts_, {});
+  for (MetricChart* chart : spare) layout_->removeWidget(chart);
+  for (const Channel& channel : channels) {
+    const auto kept =
+        std::find_if(spare.begin(), spare.end(), [&](MetricChart* chart) { return shows(chart, channel); });
+    if (kept != spare.end()) {
+      charts_.push_back(*kept);
+      spare.erase(kept);
+    } else {
+      auto* chart = charts_.emplace_back(new MetricChart(channel));
+      connect(
+          chart, &MetricChart::removal_requested, this, [this, channel] { emit removal_requested(channel); },
+          Qt::QueuedConnection);
+      connect(chart, &MetricChart::pointed_at, this, [this, channel](int x) {
+        pointed_channel_ = channel;
+        pointed_x_ = x;
+        pointer_moved_ = true;
+      });
+    }
+    layout_->addWidget(charts_.back());
+  }
+  qDeleteAll(spare);
+  hint_->setVisible(charts_.empty());
+  ruler_->setVisible(!charts_.empty());
+  shown_width_ = 0;
+}
+
+void ChartStack::show_charts(const LiveView& view, bool at_once) {
+  if (charts_.empty()) return;
+  const QRect plot = charts_.front()->plot_area();
+  const int width = std::max(plot.width(), 1);
+  const bool has_scrolled = view.clock - shown_clock_ >= std::max(kChartInterval, view.span_ns / width);
+  if (at_once || has_scrolled || width != shown_width_) {
+    shown_clock_ = view.clock;
+    shown_width_ = width;
+    pointer_moved_ = true;
+    for (MetricChart* chart : charts_) {
+      chart->show_frames(view.frames(), {view.clock, view.span_ns, width},
+                         reason_for(view, chart->channel().metric));
+    }
+    ruler_->show_span(rows_->mapTo(this, plot.topLeft()).x(), width, view.span_ns);
+  }
+  if (std::exchange(pointer_moved_, false)) show_hover(view, width);
+}
+
+void ChartStack::show_hover(const LiveView& view, int width) {
+  std::optional<MetricChart::Hover> hover;
+  if (pointed_x_ >= 0) {
+    const auto badness = [this](const ChartColumn& column) {
+      const bool is_under_pointer = column.left <= pointed_x_ && pointed_x_ < column.right;
+      return std::pair(pointed_channel_.metric == Metric::kFps ? -column.low : column.high, is_under_pointer);
+    };
+    std::optional<ChartColumn> best;
+    for (const ChartColumn& column :
+         chart_columns(view.frames(), pointed_channel_, {shown_clock_, view.span_ns, width})) {
+      const bool is_near = column.left - kHoverReach <= pointed_x_ && pointed_x_ < column.right + kHoverReach;
+      if (is_near && (!best || badness(column) > badness(*best))) best = column;
+    }
+    if (best) hover = MetricChart::Hover{std::clamp(pointed_x_, best->left, best->right - 1), *best->worst};
+  }
+  for (MetricChart* chart : charts_) chart->show_hover(hover);
+  if (!hover) return ruler_->show_mark(std::max(pointed_x_, 0), pointed_x_ < 0 ? "" : "No data");
+  const double seconds_ago = static_cast<double>(shown_clock_ - hover->frame.end_ns()) / os::kSecond;
+  ruler_->show_mark(
+      hover->x,
+      QString("Frame %1, −%2 s").arg(hover->frame.number()).arg(std::max(seconds_ago, 0.0), 0, 'f', 2));
+}
+
+void ChartStack::show_figures(const LiveView& view) {
+  const std::vector<HeapSample> heaps =
+      view.frames().empty() ? std::vector<HeapSample>() : view.frames().back().heaps();
+  for (MetricChart* chart : charts_) {
+    chart->show_figure(view.metrics.latest(view.series, chart->channel(), view.clock), heaps,
+                       reason_for(view, chart->channel().metric));
+  }
+}
+
+}  // namespace sightline::monitor
