@@ -12,9 +12,31 @@
 namespace sightline::cli {
 namespace {
 
+void announce_saved(const std::string& path, const std::string& note) {
+  log::info("Saved " + path);
+  if (!note.empty()) log::info(note);
+}
+
+Status check_combination(const LaunchProfile& profile) {
+  const auto options = effective_options(profile);
+  if (!options) return options.error();
+  const bool records = !options->output.empty();
+  if (records && !options->triggers.empty()) {
+    return Error{
+        "record captures the whole run, so it takes no --trigger or SIGHTLINE_TRIGGER; use \"sightline run\" "
+        "for triggers."};
+  }
+  if (options->tracing == Tracing::kOff && (records || !options->triggers.empty())) {
+    return Error{concat("With tracing off ", records ? "record" : "a trigger",
+                        " could capture nothing; turn tracing on.")};
+  }
+  return {};
+}
+
 Result<ForegroundOutcome> launch(
     const LaunchProfile& profile,
     const std::function<void(const pb::ipc::CaptureStatus&)>& on_capture_change) {
+  if (const Status sound = check_combination(profile); !sound) return sound.error();
   const auto prepared = prepare_launch(profile);
   if (!prepared) return prepared.error();
   auto outcome = run_in_foreground(*prepared, on_capture_change);
@@ -25,19 +47,22 @@ Result<ForegroundOutcome> launch(
 }
 
 std::string empty_capture_warning(const LaunchProfile& profile, const ForegroundOutcome& outcome) {
+  if (!outcome.obstacle.empty()) return outcome.obstacle;
   if (outcome.vulkan_pids.empty()) return no_vulkan_warning(profile);
   return concat(os::file_name(profile.program),
                 " used Vulkan, but the layer wrote nothing; its messages on standard error say why.");
 }
 
 Status save(const CaptureParts& parts, const LaunchProfile& profile, const ForegroundOutcome& outcome) {
-  for (const Error& failure : recover_abandoned_captures().failures) {
+  const Recovery recovery = recover_abandoned_captures();
+  for (const SavedFlight& flight : recovery.flight_recordings) announce_saved(flight.path, flight.note);
+  for (const Error& failure : recovery.failures) {
     // Merging would take the part away from under a later try.
     if (failure.message.find(parts.directory()) != std::string::npos) return parts.keep(failure);
   }
   if (parts.is_empty()) {
     const std::string warning = empty_capture_warning(profile, outcome);
-    log::warning(warning);
+    if (warning != outcome.obstacle) log::warning(warning);
     if (const Status added = parts.add_warning(warning); !added) {
       parts.discard();
       return added.error();
@@ -54,6 +79,20 @@ bool belongs_to_one_of(std::string_view name, const std::set<uint32_t>& pids) {
 }
 
 }  // namespace
+
+std::vector<std::string> recover_captures() {
+  const Recovery recovery = recover_abandoned_captures();
+  for (const std::string& path : recovery.completed_captures) {
+    log::info(concat("Completed ", path, ", whose program had died."));
+  }
+  std::vector<std::string> paths;
+  for (const SavedFlight& flight : recovery.flight_recordings) {
+    announce_saved(flight.path, flight.note);
+    paths.push_back(flight.path);
+  }
+  for (const Error& failure : recovery.failures) log::warning(failure.message);
+  return paths;
+}
 
 Result<int> record(LaunchProfile profile) {
   const std::string output = profile.options.output;
@@ -78,23 +117,21 @@ Result<int> run(LaunchProfile profile) {
 
   std::set<std::string, std::less<>> known_names;
   for (std::string& name : os::list_directory(directory)) known_names.insert(std::move(name));
-  const auto announce = [&](const std::string& path) {
-    known_names.emplace(os::file_name(path));
-    log::info(concat("Saved ", path));
-  };
   const auto outcome = launch(profile, [&](const pb::ipc::CaptureStatus& capture) {
-    if (capture.state() == pb::ipc::STATE_SAVED) announce(capture.path());
+    if (capture.state() != pb::ipc::STATE_SAVED) return;
+    known_names.emplace(os::file_name(capture.path()));
+    announce_saved(capture.path(), capture.note());
   });
   if (!outcome) return outcome.error();
 
-  for (const Error& failure : recover_abandoned_captures().failures) log::warning(failure.message);
+  for (const std::string& path : recover_captures()) known_names.emplace(os::file_name(path));
   // Those that ended with their process, too late to be told of.
   for (const std::string& name : os::list_directory(directory)) {
     if (!known_names.contains(name) && belongs_to_one_of(name, outcome->vulkan_pids)) {
-      announce(concat(directory, "/", name));
+      announce_saved(concat(directory, "/", name), {});
     }
   }
-  if (outcome->never_used_vulkan) log::warning(no_vulkan_warning(profile));
+  if (outcome->never_used_vulkan && outcome->obstacle.empty()) log::warning(no_vulkan_warning(profile));
   return outcome->status.as_shell_status();
 }
 

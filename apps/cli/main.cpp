@@ -4,13 +4,19 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "capture/pool/recovery.h"
+#include "capture/export.h"
 #include "commands.h"
+#include "launch/diagnostics.h"
 
 namespace sightline::cli {
 namespace {
 
 constexpr int kOwnFailure = 2;
+
+const OptionSpec& spec_of_flag(std::string_view flag) {
+  return *std::find_if(option_specs().begin(), option_specs().end(),
+                       [&](const OptionSpec& spec) { return spec.flag == flag; });
+}
 
 class CommandLine {
  public:
@@ -18,43 +24,15 @@ class CommandLine {
     app_.set_version_flag("--version", "Sightline " SIGHTLINE_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer("\"sightline COMMAND --help\" lists a command's options.");
-
-    record_ = add_launcher("record", "Capture a program from its start to its exit");
-    record_->add_option("-o,--output", output_, "The capture: .sltrace, or .json for Chrome JSON")
-        ->type_name("FILE");
-    add_launch_options(*record_);
-
-    run_ = add_launcher("run", "Launch a program, to capture it by hotkey or with \"sightline capture\"");
-    run_->add_option("--capture-dir", capture_directory_,
-                     "Where captures go (default: ~/.local/share/sightline/captures)")
-        ->type_name("DIR");
-    add_launch_options(*run_);
-
+    declare_launchers();
     list_ = app_.add_subcommand("list", "Show the programs that are running under Sightline");
     list_->add_flag("--json", json_, "Print JSON");
-
-    watch_ = app_.add_subcommand("watch", "Print a running program's live metrics");
-    watch_->add_option("PID", pid_, "As \"sightline list\" shows it")->required()->type_name("");
-    watch_->add_flag("--json", json_, "Print one line of JSON for each frame");
-
-    capture_ = app_.add_subcommand("capture", "Capture a running program, and print the file's path");
-    capture_->add_option("PID", pid_, "As \"sightline list\" shows it")->required()->type_name("");
-    capture_->add_option("-o,--output", output_, "Default: a new file in the launch's capture directory")
-        ->type_name("FILE");
-    for (const OptionSpec& spec : option_specs()) {
-      if (spec.flag == "--mode" || spec.flag == "--duration" || spec.flag == "--frames")
-        add_spec(*capture_, spec);
-    }
-    capture_->add_flag("--stop", stop_, "End the running capture instead of starting one");
-
-    report_ =
-        app_.add_subcommand("report", "Print a capture's frame statistics, hitches, top passes and calls");
-    report_->add_option("FILE", file_, "The capture")->required()->type_name("");
-    report_->add_flag("--json", json_, "Print JSON");
-
-    export_ = app_.add_subcommand("export", "Convert a capture to Chrome JSON");
-    export_->add_option("FILE", file_, "The capture")->required()->type_name("");
-    export_->add_option("-o,--output", output_, "A name that ends in .json")->required()->type_name("OUT");
+    declare_watch();
+    declare_capture();
+    declare_file_commands();
+    diagnostics_ = app_.add_subcommand(
+        "diagnostics", "Save facts about this system and the running targets, for a bug report");
+    diagnostics_->add_option("-o,--output", output_, "The text file to write")->required()->type_name("FILE");
   }
 
   Result<int> execute(std::vector<std::string> words) {
@@ -77,19 +55,85 @@ class CommandLine {
     recover_captures();
     if (*record_ || *run_) return launch({separator, words.end()});
     if (*report_) return report(file_, json_);
-    if (*export_) return export_to(file_, output_);
+    if (*export_) return export_to(file_, export_request_);
+    if (*diagnostics_) return write_diagnostics();
     if (*list_) return list(json_);
     if (*watch_ || *capture_) return address_target();
     return Error{"No command was given; \"sightline --help\" lists them."};
   }
 
  private:
-  static void recover_captures() {
-    const Recovery recovery = recover_abandoned_captures();
-    for (const std::string& path : recovery.completed_captures) {
-      log::info(concat("Completed ", path, ", whose program had died."));
+  void declare_launchers() {
+    record_ = add_launcher("record", "Capture a program from its start to its exit");
+    record_->add_option("-o,--output", output_, "The capture: .sltrace, or any ending that export knows")
+        ->type_name("FILE");
+    add_launch_options(*record_);
+
+    run_ = add_launcher("run", "Launch a program, to capture it by hotkey, trigger or \"sightline capture\"");
+    run_->add_option("--capture-dir", capture_directory_,
+                     "Where captures go (default: ~/.local/share/sightline/captures)")
+        ->type_name("DIR");
+    add_launch_options(*run_);
+  }
+
+  void declare_watch() {
+    watch_ = app_.add_subcommand("watch", "Print a running program's live metrics");
+    watch_->add_option("PID", pid_, "As \"sightline list\" shows it")->required()->type_name("");
+    watch_->add_flag("--json", watch_request_.as_json, "Print one line of JSON for each frame");
+    watch_->add_flag("--csv", watch_request_.as_csv, "Print one row of CSV for each frame");
+    watch_
+        ->add_option("--metrics", watch_request_.metrics,
+                     "Those to print, or all (the default with --json and --csv)")
+        ->type_name("NAME,...");
+    watch_->add_flag("--heaps", watch_request_.heaps, "Add GPU memory by heap");
+    watch_->add_flag("--passes", watch_request_.passes, "Add GPU time per pass");
+    watch_->add_option("--device", watch_request_.device, "Only this device's frames")->type_name("N");
+    watch_->add_option("--window", watch_request_.window, "Only this window's frames")->type_name("N");
+    add_spec(*watch_, spec_of_flag("--duration"))
+        ->description("Stop after this time (default: at Ctrl+C or the program's end)");
+    std::string metrics = "Metrics:";
+    for (const MetricSpec& spec : metric_specs()) {
+      metrics += concat("\n  ", spec.name, std::string(20 - spec.name.size(), ' '), spec.description);
     }
-    for (const Error& failure : recovery.failures) log::warning(failure.message);
+    watch_->footer(metrics);
+  }
+
+  void declare_capture() {
+    capture_ = app_.add_subcommand("capture", "Capture a running program, and print the file's path");
+    capture_->add_option("PID", pid_, "As \"sightline list\" shows it")->required()->type_name("");
+    capture_->add_option("-o,--output", output_, "Default: a new file in the launch's capture directory")
+        ->type_name("FILE");
+    capture_
+        ->add_option("--mode", capture_mode_,
+                     "Default: as launched; flight saves the seconds that have just passed")
+        ->type_name("frame|trace|stream|flight");
+    for (const char* flag : {"--duration", "--frames"}) add_spec(*capture_, spec_of_flag(flag));
+    capture_->add_flag("--stop", stop_, "End the running capture instead of starting one");
+  }
+
+  void declare_file_commands() {
+    const std::string input = "A capture, a Chrome JSON or Perfetto trace, or a PresentMon or MangoHud log";
+    report_ = app_.add_subcommand("report", "Print a file's frame statistics, hitches and top slices");
+    report_->add_option("FILE", file_, input)->required()->type_name("");
+    report_->add_flag("--json", json_, "Print JSON");
+
+    std::string endings;
+    for (const ExportFormat& format : kExportFormats) {
+      endings += concat(endings.empty() ? "" : ", ", format.ending, " (", format.description, ")");
+    }
+    export_ = app_.add_subcommand("export", "Convert a file, or a part of it, to another format");
+    export_->add_option("FILE", file_, input)->required()->type_name("");
+    export_->add_option("-o,--output", export_request_.output, "Its ending chooses the format: " + endings)
+        ->required()
+        ->type_name("OUT");
+    export_
+        ->add_option("--from", export_request_.from_seconds,
+                     "Leave out what ends before this time from the start")
+        ->type_name("SECONDS");
+    export_
+        ->add_option("--to", export_request_.to_seconds,
+                     "Leave out what begins after this time from the start")
+        ->type_name("SECONDS");
   }
 
   CLI::App* add_launcher(const std::string& name, const std::string& description) {
@@ -98,19 +142,26 @@ class CommandLine {
         ->footer("The program comes last: -- PROGRAM ARGUMENTS...");
   }
 
-  void add_spec(CLI::App& command, const OptionSpec& spec) {
-    command
-        .add_option_function<std::string>(
-            std::string(spec.flag), [this, &spec](const std::string& text) { flags_[&spec] = text; },
-            std::string(spec.help))
+  CLI::Option* add_spec(CLI::App& command, const OptionSpec& spec) {
+    const bool adds_up = spec.flag == "--trigger";
+    const auto keep = [this, &spec, adds_up](const std::string& text) {
+      std::string& kept = flags_[&spec];
+      kept = adds_up && !kept.empty() ? concat(kept, ";", text) : text;
+    };
+    return command
+        .add_option_function<std::string>(std::string(spec.flag), keep,
+                                          concat(spec.help, adds_up ? "; may be repeated" : ""))
         ->type_name(std::string(spec.value_name))
-        ->take_last();
+        ->trigger_on_parse();
   }
 
   void add_launch_options(CLI::App& command) {
     command
         .add_option("--working-dir", working_directory_, "The program's working directory (default: ours)")
         ->type_name("DIR");
+    command.add_option("--env", variables_, "A variable for the program alone; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
     for (const OptionSpec& spec : option_specs()) {
       if (!spec.flag.empty()) add_spec(command, spec);
     }
@@ -134,7 +185,8 @@ class CommandLine {
     words.insert(words.end(), tail.begin() + (words.empty() && !tail.empty() ? 1 : 0), tail.end());
     if (words.empty()) return Error{"No program was given; end the command with -- PROGRAM ARGUMENTS."};
 
-    LaunchProfile profile{words.front(), {words.begin() + 1, words.end()}, working_directory_};
+    LaunchProfile profile{
+        words.front(), {words.begin() + 1, words.end()}, working_directory_, {}, variables_};
     if (const Status read = read_option_variables(profile.options); !read) return read.error();
     if (const Status applied = apply_flags(profile.options); !applied) return applied.error();
     if (!output_.empty()) profile.options.output = output_;
@@ -145,29 +197,43 @@ class CommandLine {
   Result<int> address_target() const {
     const auto pid = parse_number<uint32_t>(pid_);
     if (!pid) return Error{concat("\"", pid_, "\" is not a PID; \"sightline list\" shows them.")};
-    if (*watch_) return watch(*pid, json_);
-    if (stop_ && (!flags_.empty() || !output_.empty())) {
-      return Error{"--stop ends a capture as it was begun; leave out the other options."};
-    }
     Options options;
     if (const Status applied = apply_flags(options); !applied) return applied.error();
-    const auto mode = capture_->count("--mode") != 0 ? std::optional(options.mode) : std::nullopt;
-    return capture(*pid, {mode, options.duration_seconds, options.frames, output_, stop_});
+    if (*watch_) {
+      WatchRequest request = watch_request_;
+      request.duration_seconds = options.duration_seconds;
+      return watch(*pid, request);
+    }
+    if (stop_ && (!flags_.empty() || !output_.empty() || !capture_mode_.empty())) {
+      return Error{"--stop ends a capture as it was begun; leave out the other options."};
+    }
+    return capture(*pid, {capture_mode_, options.duration_seconds, options.frames, output_, stop_});
+  }
+
+  Result<int> write_diagnostics() const {
+    if (const Status saved = save_diagnostics(output_, {}); !saved) return saved.error();
+    log::info("Saved " + output_);
+    return 0;
   }
 
   CLI::App app_{"Sightline, a profiler for Vulkan programs.", "sightline"};
-  CLI::App* record_;
-  CLI::App* run_;
-  CLI::App* list_;
-  CLI::App* watch_;
-  CLI::App* capture_;
-  CLI::App* report_;
-  CLI::App* export_;
+  CLI::App* record_ = nullptr;
+  CLI::App* run_ = nullptr;
+  CLI::App* list_ = nullptr;
+  CLI::App* watch_ = nullptr;
+  CLI::App* capture_ = nullptr;
+  CLI::App* report_ = nullptr;
+  CLI::App* export_ = nullptr;
+  CLI::App* diagnostics_ = nullptr;
 
   std::map<const OptionSpec*, std::string> flags_;
   std::string output_;
   std::string capture_directory_;
   std::string working_directory_;
+  std::vector<std::string> variables_;
+  WatchRequest watch_request_;
+  ExportRequest export_request_;
+  std::string capture_mode_;
   std::string file_;
   std::string pid_;
   bool json_ = false;

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "analysis/frame_statistics.h"
 #include "base/os/file.h"
 #include "base/text.h"
 
@@ -20,8 +21,7 @@ std::string with_unit(std::optional<double> value, int decimals, std::string_vie
   return value ? concat(fixed_decimal(*value, decimals), " ", unit) : "n/a";
 }
 
-std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment,
-                         std::string_view indent) {
+std::string format_table(const Table& rows, std::string_view alignment, std::string_view indent) {
   std::vector<size_t> widths(alignment.size());
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
@@ -42,13 +42,22 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
   return table;
 }
 
+Table frame_time_rows(const FrameStatistics& frames) {
+  return {{"Average", with_unit(frames.avg_fps, 1, "FPS")},
+          {"1% low", with_unit(frames.low_1pct_fps, 1, "FPS")},
+          {"Median", with_unit(frames.p50_ms, 3, "ms")},
+          {"95th percentile", with_unit(frames.p95_ms, 3, "ms")},
+          {"99th percentile", with_unit(frames.p99_ms, 3, "ms")},
+          {"Slowest", with_unit(frames.max_ms, 3, "ms")}};
+}
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
 Status print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return {};
   return Error{concat("Cannot write to standard output: ", os::describe_error(errno), ".")};
-}
-
-Status print_json(const Json& json, int indent) {
-  return print(json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n");
 }
 
 }  // namespace sightline::cli

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -6,60 +7,25 @@
 #include "base/os/replacement_file.h"
 #include "base/os/waiting.h"
 #include "base/text.h"
-#include "capture/pool/recovery.h"
 #include "commands.h"
-#include "ipc/target_client.h"
+#include "launch/diagnosis.h"
 #include "launch/os/supervisor.h"
 #include "output.h"
+#include "target_connection.h"
 
 namespace sightline::cli {
 namespace {
 
-using pb::ipc::Event;
-using pb::ipc::FrameMetrics;
-
-constexpr int64_t kTimeToAnswer = 5 * os::kSecond;
-
-// Reads the messages that open every connection, of which the capture's status is the last.
-Status await_greeting(TargetClient& client, int64_t deadline) {
-  for (;;) {
-    for (const Event& event : client.poll()) {
-      if (event.has_capture()) return {};
-    }
-    if (client.failure()) return *client.failure();
-    if (!client.is_open())
-      return Error{concat("Process ", client.address().pid, " has stopped using Vulkan.")};
-    const int64_t left = deadline - os::monotonic_ns();
-    if (left <= 0) {
-      return Error{concat("Process ", client.address().pid, " does not answer; resume it if it is paused.")};
-    }
-    os::wait_for_input(std::array{client.descriptor()}, left);
-  }
-}
-
-Result<TargetClient> connect_to(uint32_t pid) {
-  const auto targets = find_targets();
-  if (!targets) return targets.error();
-  for (const TargetAddress& address : *targets) {
-    if (address.pid != pid) continue;
-    auto client = TargetClient::connect(address);
-    if (!client) return client;
-    const Status greeted = await_greeting(*client, os::monotonic_ns() + kTimeToAnswer);
-    return greeted ? std::move(client) : greeted.error();
-  }
-  return Error{concat("Process ", pid,
-                      " is not using Vulkan under Sightline; \"sightline list\" shows those that are.")};
-}
+// By their numbers.
+constexpr std::array<std::string_view, 5> kKindNames = {"", "frame", "trace", "stream", "flight"};
 
 std::string mode_name(pb::ipc::CaptureKind kind) {
-  if (kind == pb::ipc::KIND_FRAME) return std::string(name_of(Mode::kFrame));
-  return std::string(name_of(kind == pb::ipc::KIND_STREAM ? Mode::kStream : Mode::kTrace));
+  const auto index = static_cast<size_t>(kind);
+  return std::string(index != 0 && index < kKindNames.size() ? kKindNames[index] : name_of(Mode::kTrace));
 }
 
-pb::ipc::CaptureKind kind_of(std::optional<Mode> mode) {
-  if (!mode) return pb::ipc::KIND_LAUNCH_DEFAULT;
-  if (mode == Mode::kFrame) return pb::ipc::KIND_FRAME;
-  return mode == Mode::kStream ? pb::ipc::KIND_STREAM : pb::ipc::KIND_TRACE;
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
 }
 
 Json target_as_json(const TargetClient& client) {
@@ -69,6 +35,12 @@ Json target_as_json(const TargetClient& client) {
           {"mode", mode_name(client.hello().launch_kind())},
           {"capturing", client.is_capturing()},
           {"hotkeys", status.hotkeys_work()},
+          {"hotkey_note", text_or_null(status.hotkey_note())},
+          {"hud", text_or_null(status.hud_mode())},
+          {"hud_note", text_or_null(status.hud_note())},
+          {"tracing", !status.tracing_off()},
+          {"flight_seconds", status.flight_seconds()},
+          {"triggers", text_or_null(status.triggers())},
           {"devices", std::vector<std::string>(status.devices().begin(), status.devices().end())}};
 }
 
@@ -80,87 +52,112 @@ std::vector<std::string> target_as_row(const TargetClient& client) {
   return {concat(client.address().pid),
           client.hello().program(),
           mode_name(client.hello().launch_kind()),
-          client.is_capturing() ? "capturing" : "idle",
+          client.is_capturing()                  ? "capturing"
+          : client.target_status().tracing_off() ? "tracing off"
+                                                 : "idle",
           client.target_status().hotkeys_work() ? "yes" : "no",
+          client.target_status().flight_seconds() != 0 ? concat(client.target_status().flight_seconds(), " s")
+                                                       : "off",
           devices.empty() ? "none yet" : devices};
 }
 
-Json frame_as_json(const FrameMetrics& frame) {
-  const auto measured = [](bool has, auto value) { return has ? Json(value) : Json(); };
-  return {{"frame", frame.number()},
-          {"device", frame.device()},
-          {"window", frame.window()},
-          {"frame_ms", frame.frame_ms()},
-          {"fps", measured(frame.frame_ms() > 0, 1000 / frame.frame_ms())},
-          {"cpu_busy_ms", measured(frame.has_cpu_busy_ms(), frame.cpu_busy_ms())},
-          {"gpu_busy_ms", measured(frame.has_gpu_busy_ms(), frame.gpu_busy_ms())},
-          {"draws", measured(frame.has_draws(), frame.draws())},
-          {"dispatches", measured(frame.has_dispatches(), frame.dispatches())},
-          {"submits", frame.submits()}};
-}
-
-// Prints a line of averages for each half second of each window's frames.
-class FrameSummary {
- public:
-  Status add(const FrameMetrics& frame) {
-    Series& series = series_[{frame.device(), frame.window()}];
-    series.frame_ms.add(true, frame.frame_ms());
-    series.cpu_busy_ms.add(frame.has_cpu_busy_ms(), frame.cpu_busy_ms());
-    series.gpu_busy_ms.add(frame.has_gpu_busy_ms(), frame.gpu_busy_ms());
-    series.draws.add(frame.has_draws(), frame.draws());
-    if (series.frame_ms.sum < kMillisecondsPerLine) return {};
-    const Series done = std::exchange(series, {});
-    const std::string source =
-        series_.size() > 1 ? concat("device ", frame.device(), " window ", frame.window(), "  ") : "";
-    return print(concat(
-        source, "frame ", frame.number(), "  ", with_unit(1000 / *done.frame_ms.mean(), 1, "FPS"), "  ",
-        with_unit(done.frame_ms.mean(), 2, "ms"), "  CPU busy ", with_unit(done.cpu_busy_ms.mean(), 2, "ms"),
-        "  GPU busy ", with_unit(done.gpu_busy_ms.mean(), 2, "ms"), "  draws ",
-        done.draws.mean() ? fixed_decimal(*done.draws.mean(), 0) : "n/a", "\n"));
+Result<pb::ipc::StartCapture> to_start_capture(const CaptureRequest& request) {
+  const auto* name = std::find(kKindNames.begin(), kKindNames.end(), to_lower(request.mode));
+  if (name == kKindNames.end()) {
+    return Error{concat("--mode cannot be \"", request.mode, "\"; expected frame, trace, stream or flight.")};
   }
-
- private:
-  static constexpr double kMillisecondsPerLine = 500;
-
-  struct Average {
-    double sum = 0;
-    double count = 0;
-
-    void add(bool measured, double value) {
-      sum += measured ? value : 0;
-      count += measured ? 1 : 0;
-    }
-    std::optional<double> mean() const { return count > 0 ? std::optional(sum / count) : std::nullopt; }
-  };
-  struct Series {
-    Average frame_ms;
-    Average cpu_busy_ms;
-    Average gpu_busy_ms;
-    Average draws;
-  };
-
-  std::map<std::pair<uint32_t, uint32_t>, Series> series_;
-};
-
-uint64_t send_request(TargetClient& client, const CaptureRequest& request) {
-  if (request.stop) return client.stop_capture();
   pb::ipc::StartCapture start;
-  start.set_kind(kind_of(request.mode));
+  start.set_kind(static_cast<pb::ipc::CaptureKind>(name - kKindNames.begin()));
+  if (start.kind() == pb::ipc::KIND_FLIGHT && (request.duration_seconds || request.frames)) {
+    return Error{"The flight recorder is saved whole; leave out --duration and --frames."};
+  }
   start.set_duration_seconds(request.duration_seconds.value_or(0));
   start.set_frames(request.frames.value_or(0));
-  if (!request.output.empty()) start.set_path(os::absolute_path(request.output));
-  return client.start_capture(start);
+  if (request.output.empty()) return start;
+  if (const Status usable = os::check_replaceable(request.output); !usable) return usable.error();
+  start.set_path(os::absolute_path(request.output));
+  return start;
 }
 
 // The target went away in the middle of the capture.
 Result<int> salvage(uint32_t pid, const std::string& path) {
   // A dying process closes its socket a moment before it lets go of its pool.
   os::sleep_ns(200 * os::kMillisecond);
-  for (const Error& failure : recover_abandoned_captures().failures) log::warning(failure.message);
+  recover_captures();
   if (!os::exists(path)) return Error{concat("Process ", pid, " ended before its capture began.")};
   log::warning(concat("Process ", pid, " ended during the capture, which holds what came before."));
   return exit_status_of(print(to_printable(path) + "\n"));
 }
+
+// Follows one request to its end.
+class CaptureWait {
+ public:
+  CaptureWait(TargetClient& client, uint64_t request_id, bool can_stop)
+      : client_(client), request_id_(request_id), can_stop_(can_stop) {
+    statuses_[client.capture_status().number()] = client.capture_status();
+  }
+
+  Result<int> finish(const os::Interruptions& interruptions) {
+    const uint32_t pid = client_.address().pid;
+    while (client_.is_open()) {
+      os::wait_for_input(std::array{client_.descriptor(), interruptions.descriptor()}, os::kSecond);
+      if (interruptions.take()) {
+        if (!std::exchange(can_stop_, false)) return Error{concat("Stopped waiting for process ", pid, ".")};
+        client_.stop_capture();
+      }
+      if (const Status accepted = read_events(); !accepted) return accepted.error();
+      const bool is_late = os::monotonic_ns() - asked_at_ > kTimeToAnswer;
+      const pb::ipc::CaptureStatus* status = own_status();
+      if (status == nullptr) {
+        if (is_late && !number_) return no_answer_from(pid);
+        continue;
+      }
+      if (auto outcome = outcome_of(*status)) return *outcome;
+      if (can_stop_ && !std::exchange(announced_, true)) {
+        log::info(concat("Capturing a ", mode_name(status->kind()), "; press Ctrl+C to end it and save."));
+      }
+      if (is_late && status->state() == pb::ipc::STATE_ARMED && !std::exchange(explained_, true)) {
+        log::warning(diagnose_target(pid).sentence);
+      }
+    }
+    if (client_.failure()) return *client_.failure();
+    return salvage(pid, own_status() != nullptr ? own_status()->path() : std::string());
+  }
+
+ private:
+  // The reply and the capture's status may come in either order.
+  Status read_events() {
+    for (const pb::ipc::Event& event : client_.poll()) {
+      if (event.has_capture()) statuses_[event.capture().number()] = event.capture();
+      if (!event.has_reply() || event.reply().request_id() != request_id_) continue;
+      if (!event.reply().error().empty()) return Error{event.reply().error()};
+      number_ = event.reply().capture_number();
+    }
+    return {};
+  }
+
+  const pb::ipc::CaptureStatus* own_status() const {
+    return number_ && statuses_.contains(*number_) ? &statuses_.at(*number_) : nullptr;
+  }
+
+  static std::optional<Result<int>> outcome_of(const pb::ipc::CaptureStatus& status) {
+    if (status.state() == pb::ipc::STATE_FAILED) return Error{status.error()};
+    if (status.state() == pb::ipc::STATE_IDLE)
+      return Error{"The capture was stopped before its first frame."};
+    if (status.state() != pb::ipc::STATE_SAVED) return std::nullopt;
+    if (!status.note().empty()) log::info(status.note());
+    return exit_status_of(print(to_printable(status.path()) + "\n"));
+  }
+
+  TargetClient& client_;
+  uint64_t request_id_;
+  bool can_stop_;
+  int64_t asked_at_ = os::monotonic_ns();
+  std::optional<uint64_t> number_;
+  std::map<uint64_t, pb::ipc::CaptureStatus> statuses_;
+  bool announced_ = false;
+  bool explained_ = false;
+};
 
 }  // namespace
 
@@ -172,7 +169,7 @@ Result<int> list(bool as_json) {
     if (auto client = TargetClient::connect(address)) clients.push_back(std::move(*client));
   }
   Json objects = Json::array();
-  std::vector<std::vector<std::string>> rows{{"PID", "PROGRAM", "MODE", "STATE", "HOTKEYS", "GPU"}};
+  Table rows{{"PID", "PROGRAM", "MODE", "STATE", "HOTKEYS", "FLIGHT", "GPU"}};
   const int64_t deadline = os::monotonic_ns() + kTimeToAnswer;
   for (TargetClient& client : clients) {
     if (const Status greeted = await_greeting(client, deadline); greeted) {
@@ -182,72 +179,24 @@ Result<int> list(bool as_json) {
       log::warning(greeted.error().message);
     }
   }
-  if (as_json) return exit_status_of(print_json(objects, 2));
+  if (as_json) return exit_status_of(print(json_text(objects, 2)));
   if (objects.empty()) {
     log::info("No program is using Vulkan under Sightline; start one with \"sightline run -- PROGRAM\".");
     return 0;
   }
-  return exit_status_of(print(format_table(rows, "llllll")));
-}
-
-Result<int> watch(uint32_t pid, bool as_json) {
-  auto client = connect_to(pid);
-  if (!client) return client.error();
-  client->subscribe();
-  FrameSummary summary;
-  while (client->is_open()) {
-    os::wait_for_input(std::array{client->descriptor()}, -1);
-    for (const Event& event : client->poll()) {
-      if (event.metrics().skipped_updates() != 0)
-        log::warning("Some frames are missing: output was too slow.");
-      for (const FrameMetrics& frame : event.metrics().frames()) {
-        const Status printed = as_json ? print_json(frame_as_json(frame), -1) : summary.add(frame);
-        if (!printed) return printed.error();
-      }
-    }
-  }
-  return client->failure() ? *client->failure() : Result<int>(0);
+  return exit_status_of(print(format_table(rows, "lllllll")));
 }
 
 Result<int> capture(uint32_t pid, const CaptureRequest& request) {
-  if (!request.output.empty()) {
-    if (const Status usable = os::check_replaceable(request.output); !usable) return usable.error();
-  }
+  const auto start = to_start_capture(request);
+  if (!start) return start.error();
   auto client = connect_to(pid);
   if (!client) return client.error();
   const os::Interruptions interruptions;
-  const uint64_t request_id = send_request(*client, request);
-  bool stopping = request.stop;
-  // The reply and the capture's status may come in either order.
-  std::optional<uint64_t> number;
-  std::map<uint64_t, pb::ipc::CaptureStatus> statuses{
-      {client->capture_status().number(), client->capture_status()}};
-  bool announced = false;
-  while (client->is_open()) {
-    os::wait_for_input(std::array{client->descriptor(), interruptions.descriptor()}, -1);
-    if (interruptions.take()) {
-      if (std::exchange(stopping, true)) return Error{concat("Stopped waiting for process ", pid, ".")};
-      client->stop_capture();
-    }
-    for (const Event& event : client->poll()) {
-      if (event.has_capture()) statuses[event.capture().number()] = event.capture();
-      if (!event.has_reply() || event.reply().request_id() != request_id) continue;
-      if (!event.reply().error().empty()) return Error{event.reply().error()};
-      number = event.reply().capture_number();
-    }
-    if (!number || !statuses.contains(*number)) continue;
-    const pb::ipc::CaptureStatus& status = statuses[*number];
-    if (status.state() == pb::ipc::STATE_FAILED) return Error{status.error()};
-    if (status.state() == pb::ipc::STATE_SAVED)
-      return exit_status_of(print(to_printable(status.path()) + "\n"));
-    if (status.state() == pb::ipc::STATE_IDLE)
-      return Error{"The capture was stopped before its first frame."};
-    if (!stopping && !std::exchange(announced, true)) {
-      log::info(concat("Capturing a ", mode_name(status.kind()), "; press Ctrl+C to end it and save."));
-    }
-  }
-  if (client->failure()) return *client->failure();
-  return salvage(pid, number ? statuses[*number].path() : std::string());
+  const uint64_t request_id = request.stop ? client->stop_capture() : client->start_capture(*start);
+  // During a save of the flight recorder, a stop would hit somebody else's capture.
+  const bool can_stop = !request.stop && start->kind() != pb::ipc::KIND_FLIGHT;
+  return CaptureWait(*client, request_id, can_stop).finish(interruptions);
 }
 
 }  // namespace sightline::cli

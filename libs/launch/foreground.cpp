@@ -6,6 +6,7 @@
 #include "base/os/clock.h"
 #include "base/os/process.h"
 #include "base/os/waiting.h"
+#include "capture/flight/saving.h"
 #include "launch/diagnosis.h"
 #include "launch/installation.h"
 #include "launch/launch_watcher.h"
@@ -30,13 +31,19 @@ constexpr int64_t kTimeToDie = 100 * os::kMillisecond;
 class ForegroundRun {
  public:
   ForegroundRun(const Launch& launch, CaptureHandler on_capture_change)
-      : api_(launch.api), watcher_(launch.token), on_capture_change_(std::move(on_capture_change)) {}
+      : api_(launch.api),
+        token_(launch.token),
+        watcher_(launch.token),
+        on_capture_change_(std::move(on_capture_change)) {}
 
   Result<ForegroundOutcome> run(const os::Command& command) {
     os::adopt_orphans();
     auto child = os::ChildProcess::start(command, os::ChildProcess::Output::kInherit);
     if (!child) return child.error();
     const os::ExitStatus status = wait_for_program(*child);
+    // Ctrl+C may have ended the program before we heard of it.
+    static_cast<void>(wait(0));
+    if (status.as_shell_status() == 0) dismiss_flight_recorders(token_, child->pid());
     wait_for_descendants();
     end_captures();
     // This removes the sockets of those that were killed.
@@ -70,7 +77,10 @@ class ForegroundRun {
     poll_watcher();
     explain_silence();
     const std::optional<os::Interruption> interruption = interruptions_.take();
-    if (interruption) interrupted_ = true;
+    if (interruption) {
+      interrupted_ = true;
+      dismiss_flight_recorders(token_);
+    }
     return interruption;
   }
 
@@ -118,6 +128,7 @@ class ForegroundRun {
 
   os::Interruptions interruptions_;
   Api api_;
+  std::string token_;
   LaunchWatcher watcher_;
   CaptureHandler on_capture_change_;
   bool interrupted_ = false;

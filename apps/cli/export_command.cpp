@@ -1,0 +1,60 @@
+#include <cmath>
+#include <filesystem>
+
+#include "base/log.h"
+#include "base/os/clock.h"
+#include "base/os/replacement_file.h"
+#include "base/text.h"
+#include "capture/export.h"
+#include "capture/load.h"
+#include "commands.h"
+#include "output.h"
+
+namespace sightline::cli {
+namespace {
+
+Status check_export_request(const std::string& path, const ExportRequest& request) {
+  if (Status known = check_export_format(request.output); !known) return known;
+  if (Status usable = os::check_replaceable(request.output); !usable) return usable;
+  if (std::error_code ignored; std::filesystem::equivalent(path, request.output, ignored)) {
+    return Error{
+        concat("Cannot export to ", request.output, ": it is the capture itself; choose another name.")};
+  }
+  const double from = request.from_seconds.value_or(0);
+  const bool is_range = from >= 0 && request.to_seconds.value_or(INFINITY) > from;
+  if (is_range) return {};
+  return Error{
+      "The range is empty; --from and --to count seconds from the capture's start, and --to is the later."};
+}
+
+Result<std::optional<Interval>> range_to_export(const Store& store, const ExportRequest& request) {
+  if (!request.from_seconds && !request.to_seconds) return std::optional<Interval>();
+  const Interval bounds = store.bounds();
+  const double length = static_cast<double>(bounds.duration()) / os::kSecond;
+  if (request.from_seconds.value_or(0) > length) {
+    return Error{
+        concat("The capture lasts only ", fixed_decimal(length, 3), " s; choose an earlier --from.")};
+  }
+  const auto time_at = [&](double seconds) {
+    return seconds >= length ? bounds.end
+                             : bounds.start + static_cast<int64_t>(std::llround(seconds * os::kSecond));
+  };
+  return std::optional(
+      Interval{time_at(request.from_seconds.value_or(0)), time_at(request.to_seconds.value_or(length))});
+}
+
+}  // namespace
+
+Result<int> export_to(const std::string& path, const ExportRequest& request) {
+  // Before the load, which can take long.
+  if (const Status sound = check_export_request(path, request); !sound) return sound.error();
+  const auto store = load_capture(path);
+  if (!store) return store.error();
+  const auto range = range_to_export(*store, request);
+  if (!range) return range.error();
+  for (const std::string& warning : store->warnings()) log::warning(warning);
+  Progress unwatched;
+  return exit_status_of(export_capture(*store, request.output, *range, unwatched));
+}
+
+}  // namespace sightline::cli

@@ -1,0 +1,205 @@
+#include <algorithm>
+
+#include "analysis/frame_statistics.h"
+#include "analysis/hitches.h"
+#include "analysis/top_slices.h"
+#include "base/text.h"
+#include "capture/load.h"
+#include "commands.h"
+#include "output.h"
+
+namespace sightline::cli {
+namespace {
+
+constexpr size_t kTopCount = 10;
+// A system trace has hundreds, and the JSON lists them all.
+constexpr size_t kMostProcessesInText = 20;
+
+Json milliseconds(std::optional<int64_t> nanoseconds) {
+  return nanoseconds ? Json(to_milliseconds(*nanoseconds)) : Json();
+}
+
+uint64_t interval_count(const Store& store) {
+  return store.slice_count() - store.instant_count();
+}
+
+size_t counter_count(const Store& store) {
+  return static_cast<size_t>(
+      std::count_if(store.tracks().begin(), store.tracks().end(),
+                    [](const Track& track) { return track.info.kind == TrackKind::kCounter; }));
+}
+
+Json top_as_json(const TopList& list) {
+  Json rows = Json::array();
+  for (const SliceTotals& totals : list.names) {
+    rows.push_back({{"name", totals.name},
+                    {"category", totals.category},
+                    {"count", totals.count},
+                    {"total_ms", milliseconds(totals.total_ns)},
+                    {"mean_ms", milliseconds(totals.mean_ns)},
+                    {"max_ms", milliseconds(totals.max_ns)}});
+  }
+  return rows;
+}
+
+Json statistics_as_json(const FrameStatistics& frames) {
+  return {{"count", frames.count},
+          {"measured", frames.measured},
+          {"sampled", frames.sampled},
+          {"avg_fps", or_null(frames.avg_fps)},
+          {"p50_ms", or_null(frames.p50_ms)},
+          {"p95_ms", or_null(frames.p95_ms)},
+          {"p99_ms", or_null(frames.p99_ms)},
+          {"max_ms", or_null(frames.max_ms)},
+          {"low_1pct_fps", or_null(frames.low_1pct_fps)},
+          {"cpu_busy_ms", or_null(frames.mean_cpu_busy_ms)},
+          {"gpu_busy_ms", or_null(frames.mean_gpu_busy_ms)}};
+}
+
+Json series_as_json(const Store& store) {
+  Json all = Json::array();
+  for (const FrameSeries& series : frame_series(store)) {
+    const Track& track = store.tracks()[series.track];
+    const Process& process = store.processes()[track.info.process];
+    all.push_back({{"process", process.name},
+                   {"pid", process.pid},
+                   {"name", track.info.name},
+                   {"main", &track == store.main_frames()},
+                   {"frames", statistics_as_json(series.statistics)},
+                   {"hitch_count", series.hitch_count}});
+  }
+  return all;
+}
+
+Json report_as_json(const Store& store) {
+  Json hitches = Json::array();
+  for (const Hitch& hitch : find_hitches(store)) {
+    hitches.push_back({{"frame", hitch.frame}, {"ms", hitch.ms}, {"cause", nullptr}});
+  }
+  Json report{{"format", store.format()},
+              {"duration_ms", to_milliseconds(store.bounds().duration())},
+              {"slices", interval_count(store)},
+              {"instants", store.instant_count()},
+              {"counters", counter_count(store)},
+              {"flows", store.flows().size()},
+              {"lost_events", store.lost_events()},
+              {"warnings", store.warnings()},
+              {"verdict", "unknown"},
+              {"frames", statistics_as_json(frame_statistics(store))},
+              {"hitches", hitches},
+              {"series", series_as_json(store)}};
+  for (const TopList& list : top_lists(store, kTopCount)) report[std::string(list.key)] = top_as_json(list);
+  Json& processes = report["processes"] = Json::array();
+  for (const Process& process : store.processes()) {
+    if (!process.is_system) processes.push_back({{"pid", process.pid}, {"name", process.name}});
+  }
+  return report;
+}
+
+std::string process_heading(const Process& process) {
+  const bool has_pid = !process.is_system && process.pid != 0;
+  return concat(to_printable(process.name), has_pid ? concat(" (PID ", process.pid, ")") : "");
+}
+
+std::string overview_text(const Store& store) {
+  std::string text = concat(store.format(), ", ", format_duration(store.bounds().duration()), ", ",
+                            count_of(interval_count(store), "slice"));
+  const auto add_if_any = [&](uint64_t count, std::string_view what) {
+    if (count != 0) text += ", " + count_of(count, what);
+  };
+  add_if_any(store.instant_count(), "instant");
+  add_if_any(counter_count(store), "counter");
+  text += concat(", ", count_of(store.lost_events(), "lost event"), "\n");
+  for (const std::string& warning : store.warnings())
+    text += concat("Warning: ", to_printable(warning), "\n");
+  return text;
+}
+
+std::string processes_text(const Store& store) {
+  const std::vector<Process>& processes = store.processes();
+  std::string text;
+  bool stands_apart = true;
+  for (size_t i = 0; i < std::min(processes.size(), kMostProcessesInText); ++i) {
+    Table facts;
+    for (const auto& [key, value] : processes[i].facts) facts.push_back({key, value});
+    const bool after_facts = std::exchange(stands_apart, !facts.empty());
+    text += concat(after_facts || stands_apart ? "\n" : "", process_heading(processes[i]), "\n",
+                   format_table(facts, "ll", "  "));
+  }
+  if (processes.size() > kMostProcessesInText) {
+    text += concat("... and ", processes.size() - kMostProcessesInText, " more; --json lists them.\n");
+  }
+  return text;
+}
+
+std::string series_text(const Store& store, const std::vector<FrameSeries>& all) {
+  Table rows{{"Frames", "Average", "1% low", "Median", "p99", "Slowest", "Hitches", "Series"}};
+  for (const FrameSeries& series : all) {
+    const Track& track = store.tracks()[series.track];
+    const FrameStatistics& frames = series.statistics;
+    rows.push_back({concat(frames.count), with_unit(frames.avg_fps, 1, "FPS"),
+                    with_unit(frames.low_1pct_fps, 1, "FPS"), with_unit(frames.p50_ms, 2, "ms"),
+                    with_unit(frames.p99_ms, 2, "ms"), with_unit(frames.max_ms, 2, "ms"),
+                    frames.measured == 0 ? "n/a" : concat(series.hitch_count),
+                    concat(process_heading(store.processes()[track.info.process]), ": ", track.info.name,
+                           frames.sampled ? " (sampled)" : "",
+                           &track == store.main_frames() ? " (detailed below)" : "")});
+  }
+  return concat("\nSeries of frames\n", format_table(rows, "rrrrrrrl", "  "));
+}
+
+std::string hitches_text(const Store& store) {
+  std::vector<Hitch> hitches = find_hitches(store);
+  const std::string title =
+      concat("\nHitches: ", hitches.size(),
+             hitches.size() > kTopCount ? concat(", the worst ", kTopCount, " below") : "");
+  std::stable_sort(hitches.begin(), hitches.end(),
+                   [](const Hitch& a, const Hitch& b) { return a.ms > b.ms; });
+  hitches.resize(std::min(hitches.size(), kTopCount));
+  Table rows;
+  rows.reserve(hitches.size());
+  for (const Hitch& hitch : hitches) {
+    rows.push_back({concat("Frame ", hitch.frame), with_unit(hitch.ms, 1, "ms"),
+                    concat("among frames of ", with_unit(hitch.median_ms, 1, "ms"))});
+  }
+  return concat(title, "\n", format_table(rows, "lrl", "  "));
+}
+
+std::string frames_text(const Store& store) {
+  const FrameStatistics frames = frame_statistics(store);
+  if (frames.count == 0) return "\nFrames: 0, so the frame rate is n/a.\n";
+  const std::vector<FrameSeries> all = frame_series(store);
+  std::string text = concat(all.size() > 1 ? series_text(store, all) : "", "\nFrames: ", frames.count);
+  if (frames.measured != frames.count) {
+    text += concat(" (", frames.count - frames.measured, " left out of the figures as start-up or cut)");
+  }
+  if (frames.sampled) text += concat("\n  ", kSampledLogNote);
+  Table rows = frame_time_rows(frames);
+  rows.push_back({"Mean CPU busy", with_unit(frames.mean_cpu_busy_ms, 3, "ms")});
+  rows.push_back({"Mean GPU busy", with_unit(frames.mean_gpu_busy_ms, 3, "ms")});
+  return concat(text, "\n", format_table(rows, "lr", "  "), frames.measured == 0 ? "" : hitches_text(store));
+}
+
+std::string top_text(const TopList& list) {
+  const auto duration = [](std::optional<int64_t> ns) { return ns ? format_duration(*ns) : "n/a"; };
+  Table rows{{"Total", "Count", "Mean", "Longest", "Name"}};
+  for (const SliceTotals& totals : list.names) {
+    rows.push_back({duration(totals.total_ns), concat(totals.count), duration(totals.mean_ns),
+                    duration(totals.max_ns), std::string(totals.name)});
+  }
+  return list.names.empty() ? "" : concat("\n", list.title, "\n", format_table(rows, "rrrrl", "  "));
+}
+
+}  // namespace
+
+Result<int> report(const std::string& path, bool as_json) {
+  const auto store = load_capture(path);
+  if (!store) return store.error();
+  if (as_json) return exit_status_of(print(json_text(report_as_json(*store), 2)));
+  std::string text =
+      concat(to_printable(path), ": ", overview_text(*store), processes_text(*store), frames_text(*store));
+  for (const TopList& list : top_lists(*store, kTopCount)) text += top_text(list);
+  return exit_status_of(print(text));
+}
+
+}  // namespace sightline::cli
