@@ -71,6 +71,18 @@ TEST_F(BadInput, BadOptionsAreNamed) {
   expect_refusal("watch vkcube", "not a PID");
   expect_refusal("watch 12345", "sightline list");
   expect_refusal("capture 12345", "sightline list");
+  expect_refusal("record -o a.sltrace --trigger hitch -- echo ran", "\"sightline run\" for triggers");
+  expect_refusal("record -o a.sltrace --tracing off -- echo ran", "turn tracing on");
+  expect_refusal("run --trigger hitch --trigger 'draws >' -- echo ran", "--trigger");
+  expect_refusal("run --env LONELY -- echo ran", "NAME=VALUE");
+  expect_refusal("run --env 'A B=1' -- echo ran", "cannot name a variable");
+  expect_refusal("run --env SIGHTLINE_OUTPUT=a -- echo ran", "sets SIGHTLINE_OUTPUT itself");
+  expect_refusal("watch 12345 --metrics fps,speed", "no metric \"speed\"");
+  expect_refusal("watch 12345 --csv --json", "leave one out");
+  expect_refusal("capture 12345 --mode film", "stream or flight");
+  expect_refusal("capture 12345 --mode flight --frames 2", "saved whole");
+  expect_refusal("export a.sltrace -o a.json --from 2 --to 1", "range is empty");
+  expect_refusal("diagnostics -o gone/facts.txt", "does not exist");
   environment["SIGHTLINE_DETAIL"] = "pixel";
   expect_refusal("record -o a.sltrace -- echo ran", "SIGHTLINE_DETAIL");
 }

@@ -29,6 +29,20 @@ Json CommandLine::wait_for_targets(size_t count) const {
   return targets;
 }
 
+void LaunchedCube::start(std::string_view options) {
+  launcher.emplace(
+      sightline_command(concat("run --capture-dir shots ", options, " -- vkcube --width 100 --height 100")));
+  pid = wait_for_targets(1)[0]["pid"];
+}
+
+void LaunchedCube::wait_for_capture_to_hold_a_frame() const {
+  ASSERT_TRUE(wait_until([&] { return !captures().empty(); }));
+  ASSERT_TRUE(wait_until([&] {
+    const Outcome report = sightline("report --json " + captures().back());
+    return report.status == 0 && Json::parse(report.out)["frames"]["measured"] > 0;
+  }));
+}
+
 Words chrome_slices(const std::string& path, std::string_view category) {
   const Json trace = Json::parse(contents_of(path));
   Words names;

@@ -50,6 +50,17 @@ class CommandLineWithDisplay : public CommandLine {
   VirtualDisplay display{640, 640};
 };
 
+// vkcube under `sightline run`.
+class LaunchedCube : public CommandLineWithDisplay {
+ protected:
+  void start(std::string_view options);
+  void wait_for_capture_to_hold_a_frame() const;
+  Words captures() const { return files_ending(scratch.file("shots"), ".sltrace"); }
+
+  std::optional<Child> launcher;
+  int pid = 0;
+};
+
 // The names of a Chrome JSON file's slices of one category.
 Words chrome_slices(const std::string& path, std::string_view category);
 // The numbers of the frames that the capture holds whole.

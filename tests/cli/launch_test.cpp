@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "base/text.h"
 #include "capture/format/sltrace_encoder.h"
@@ -10,6 +13,7 @@
 #include "launch/environment.h"
 #include "launch/installation.h"
 #include "launch/os/child_process.h"
+#include "launch/os/process_facts.h"
 #include "launch/words.h"
 #include "support/child.h"
 #include "support/slices.h"
@@ -134,6 +138,51 @@ TEST(ChildProcess, TerminateReachesWhatAScriptLeftBehind) {
   ASSERT_TRUE(wait_until([&] { return child->poll().has_value(); }));
   child->terminate();
   EXPECT_TRUE(has_printed("ended"));
+}
+
+TEST(ChildProcess, TerminateReachesAStoppedOrphanInAnotherSession) {
+  auto child = start_shell("env -i setsid sh -c 'echo $$; kill -STOP $$' &");
+  std::string output;
+  ASSERT_TRUE(wait_until([&] { return (output += child->read_output()).ends_with('\n') && child->poll(); }));
+  const uint32_t orphan = parse_number<uint32_t>(trimmed(output)).value();
+  ASSERT_TRUE(wait_until([&] { return os::read_process_facts(orphan).value().is_stopped; }));
+  EXPECT_THAT(child->family(), ElementsAre(orphan));
+  EXPECT_TRUE(child->has_family());
+  child->terminate();
+  EXPECT_TRUE(wait_until([&] { return child->poll() && !child->has_family(); }));
+  EXPECT_FALSE(os::is_alive(orphan));
+}
+
+TEST(ChildProcess, AProgramPrintsOnAfterItsLaunchersDeathAndItsFileStaysSmall) {
+  const ScratchDirectory scratch;
+  const std::string pid_file = scratch.file("pid");
+  const pid_t launcher = fork();
+  if (launcher == 0) {
+    const auto child = start_shell(concat("until [ -e ", scratch.file("go"), " ]; do sleep 0.05; done; ",
+                                          "seq 2000000 && echo $$ > ", pid_file, "; exec sleep 100"));
+    raise(SIGKILL);
+  }
+  waitpid(launcher, nullptr, 0);
+  scratch.write("go", "");
+  ASSERT_TRUE(wait_until([&] { return contents_of(pid_file).ends_with('\n'); }));
+  const int program = parse_number<int>(trimmed(contents_of(pid_file))).value();
+  EXPECT_TRUE(wait_until([&] {
+    struct stat output {};
+    return stat(concat("/proc/", program, "/fd/2").c_str(), &output) == 0 && output.st_size <= 1 << 20;
+  }));
+  kill(program, SIGKILL);
+}
+
+TEST(ChildProcess, TheProgramOutlivesItsKeeperAndCanStillBeStopped) {
+  auto child = start_shell("kill -KILL $PPID; echo alone; exec sleep 100");
+  std::string output;
+  ASSERT_TRUE(wait_until([&] { return (output += child->read_output()) == "alone\n"; }));
+  EXPECT_FALSE(child->poll());
+  EXPECT_TRUE(wait_until([&] {
+    child->terminate();
+    return child->poll().has_value();
+  }));
+  EXPECT_EQ(child->poll()->describe(), "has ended");
 }
 
 class Parts : public testing::Test {

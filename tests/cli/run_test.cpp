@@ -5,26 +5,7 @@
 namespace sightline::test {
 namespace {
 
-class Launched : public CommandLineWithDisplay {
- protected:
-  void start(std::string_view options) {
-    launcher.emplace(sightline_command(concat("run --capture-dir shots ", options, " -- vkcube")));
-    pid = wait_for_targets(1)[0]["pid"];
-  }
-
-  void wait_for_capture_to_hold_a_frame() const {
-    ASSERT_TRUE(wait_until([&] { return !captures().empty(); }));
-    ASSERT_TRUE(wait_until([&] {
-      const Outcome report = sightline("report --json " + captures().back());
-      return report.status == 0 && Json::parse(report.out)["frames"]["measured"] > 0;
-    }));
-  }
-
-  Words captures() const { return files_ending(scratch.file("shots"), ".sltrace"); }
-
-  std::optional<Child> launcher;
-  int pid = 0;
-};
+using Launched = LaunchedCube;
 
 TEST_F(Launched, ListsTheProgramAndCapturesNothingUnasked) {
   EXPECT_EQ(json_of("list --json"), Json::array());
@@ -106,7 +87,7 @@ TEST_F(Launched, InterruptingCaptureSavesIt) {
 }
 
 TEST_F(Launched, ACaptureSurvivesTheProgramsDeath) {
-  start("--mode stream");
+  start("--mode stream --flight-seconds 0");
   Child streamer(sightline_command(concat("capture ", pid)));
   wait_for_capture_to_hold_a_frame();
   kill(pid, SIGKILL);
@@ -117,7 +98,7 @@ TEST_F(Launched, ACaptureSurvivesTheProgramsDeath) {
 
 TEST_F(Launched, AScriptsGrandchildrenAreListedAndTheirCapturesFound) {
   scratch.write_script("launcher", "vkcube &\nvkcube &");
-  Child script(sightline_command("run --capture-dir shots -- ./launcher"));
+  Child script(sightline_command("run --capture-dir shots --flight-seconds 0 -- ./launcher"));
   for (const Json& target : wait_for_targets(2)) {
     EXPECT_EQ(sightline("capture --frames 2 " + target["pid"].dump()).status, 0);
     kill(target["pid"], SIGTERM);

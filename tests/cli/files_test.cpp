@@ -1,0 +1,69 @@
+// `report` and `export` on other tools' files.
+#include "fixture.h"
+
+namespace sightline::test {
+namespace {
+
+class Imported : public CommandLine {
+ protected:
+  Imported() {
+    scratch.write("trace.json", R"([
+      {"ph": "X", "name": "Load", "cat": "io", "pid": 1, "tid": 1, "ts": 5000000, "dur": 400000},
+      {"ph": "X", "name": "Think", "cat": "ai", "pid": 1, "tid": 1, "ts": 6000000, "dur": 900000},
+      {"ph": "X", "name": "Quit", "cat": "io", "pid": 1, "tid": 1, "ts": 8000000, "dur": 100000},
+      {"ph": "i", "name": "Click", "pid": 1, "tid": 1, "ts": 6500000},
+      {"ph": "E", "pid": 1, "tid": 2, "ts": 7000000}])");
+    scratch.write("presents.csv",
+                  "Application,ProcessID,SwapChainAddress,Runtime,TimeInSeconds,msBetweenPresents\n"
+                  "game.exe,7,0x1,DXGI,0.01,10\ngame.exe,7,0x1,DXGI,0.02,10\ngame.exe,7,0x1,DXGI,0.03,10\n"
+                  "chat.exe,8,0x2,DXGI,0.05,50\n");
+  }
+};
+
+TEST_F(Imported, ReportNamesTheFormatWhatWasSkippedAndTheTopSlices) {
+  const Json report = json_of("report --json trace.json");
+  EXPECT_EQ(report["format"], "Chrome JSON");
+  EXPECT_EQ(report["slices"], 3);
+  EXPECT_EQ(report["instants"], 1);
+  EXPECT_THAT(report["warnings"].get<Words>(), Contains(testing::MatchesRegex("Skipped .*: 1\\.")));
+  EXPECT_THAT(sightline("report trace.json").out,
+              testing::ContainsRegex("Skipped .*900 ms +Think\n.*400 ms +Load\n"));
+}
+
+TEST_F(Imported, ReportGivesEachSeriesOfAFrameLog) {
+  const Json report = json_of("report --json presents.csv");
+  std::map<std::string, double> medians;
+  for (const Json& series : report["series"]) medians[series["process"]] = series["frames"]["p50_ms"];
+  EXPECT_THAT(medians, ElementsAre(testing::Pair("chat.exe", 50), testing::Pair("game.exe", 10)));
+  EXPECT_EQ(report["frames"]["count"], 3);
+  EXPECT_THAT(sightline("report presents.csv").out, testing::ContainsRegex("20.0 FPS[^\n]*chat.exe"));
+}
+
+TEST_F(Imported, ReportLabelsASampledLogBeforeItsPercentiles) {
+  std::string log = "os,cpu,gpu\nLinux,A,B\nfps,frametime,elapsed\n";
+  for (int64_t row = 1; row <= 30; ++row) log += concat("100,10,", row * 100'000'000, "\n");
+  scratch.write("mango.csv", log);
+  EXPECT_EQ(json_of("report --json mango.csv")["frames"]["sampled"], true);
+  EXPECT_THAT(sightline("report mango.csv").out, testing::ContainsRegex("Sampled log.*Median"));
+}
+
+TEST_F(Imported, ExportWritesEachFormat) {
+  for (const std::string name : {"out.json", "out.pftrace", "out.csv"}) {
+    ASSERT_EQ(sightline("export presents.csv -o " + name).status, 0);
+    EXPECT_EQ(json_of("report --json " + name)["frames"]["p50_ms"], 10) << name;
+  }
+  ASSERT_EQ(sightline("export presents.csv -o out.sqlite").status, 0);
+  EXPECT_THAT(contents_of(scratch.file("out.sqlite")), testing::StartsWith("SQLite format 3"));
+}
+
+TEST_F(Imported, ExportKeepsToARangeFromTheStart) {
+  ASSERT_EQ(sightline("export trace.json --from 0.5 --to 1.1 -o part.json").status, 0);
+  EXPECT_THAT(chrome_slices(scratch.file("part.json"), "ai"), ElementsAre("Think"));
+  EXPECT_THAT(chrome_slices(scratch.file("part.json"), "io"), IsEmpty());
+  ASSERT_EQ(sightline("export trace.json --from 2 -o part.json").status, 0);
+  EXPECT_THAT(chrome_slices(scratch.file("part.json"), "io"), ElementsAre("Quit"));
+  EXPECT_THAT(sightline("export trace.json --from 60 -o part.json").err, HasSubstr("lasts only 3.100 s"));
+}
+
+}  // namespace
+}  // namespace sightline::test
