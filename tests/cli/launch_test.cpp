@@ -174,14 +174,15 @@ TEST(ChildProcess, AProgramPrintsOnAfterItsLaunchersDeathAndItsFileStaysSmall) {
 }
 
 TEST(ChildProcess, TheProgramOutlivesItsKeeperAndCanStillBeStopped) {
-  auto child = start_shell("kill -KILL $PPID; echo alone; exec sleep 100");
+  auto child = start_shell("echo $PPID; exec sleep 100");
   std::string output;
-  ASSERT_TRUE(wait_until([&] { return (output += child->read_output()) == "alone\n"; }));
+  ASSERT_TRUE(wait_until([&] { return (output += child->read_output()).ends_with('\n'); }));
+  const uint32_t keeper = parse_number<uint32_t>(trimmed(output)).value();
+  kill(static_cast<pid_t>(keeper), SIGKILL);
+  ASSERT_TRUE(wait_until([&] { return !os::is_alive(keeper); }));
   EXPECT_FALSE(child->poll());
-  EXPECT_TRUE(wait_until([&] {
-    child->terminate();
-    return child->poll().has_value();
-  }));
+  child->terminate();
+  ASSERT_TRUE(wait_until([&] { return child->poll().has_value(); }));
   EXPECT_EQ(child->poll()->describe(), "has ended");
 }
 

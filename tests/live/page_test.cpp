@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
+#include <QSettings>
 #include <QTest>
 #include <QToolButton>
 #include <QTreeWidget>
@@ -31,7 +32,11 @@ using testing::HasSubstr;
 
 class PageTest : public testing::Test {
  protected:
-  PageTest() { open_page(); }
+  PageTest() {
+    // Qt reads the variables for this only once in a process.
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch.file("settings").c_str());
+    open_page();
+  }
 
   void open_page() {
     page = std::make_unique<LivePage>();
