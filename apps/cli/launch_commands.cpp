@@ -6,6 +6,7 @@
 #include "capture/pool/recovery.h"
 #include "commands.h"
 #include "launch/capture_parts.h"
+#include "launch/environment.h"
 #include "launch/foreground.h"
 #include "launch/installation.h"
 

@@ -101,6 +101,10 @@ std::string process_heading(const Process& process) {
   return concat(to_printable(process.name), has_pid ? concat(" (PID ", process.pid, ")") : "");
 }
 
+std::string series_name(const Store& store, const Track& track) {
+  return concat(process_heading(store.processes()[track.info.process]), ", ", to_printable(track.info.name));
+}
+
 std::string overview_text(const Store& store) {
   std::string text = concat(store.format(), ", ", format_duration(store.bounds().duration()), ", ",
                             count_of(interval_count(store), "slice"));
@@ -141,9 +145,7 @@ std::string series_text(const Store& store, const std::vector<FrameSeries>& all)
                     with_unit(frames.low_1pct_fps, 1, "FPS"), with_unit(frames.p50_ms, 2, "ms"),
                     with_unit(frames.p99_ms, 2, "ms"), with_unit(frames.max_ms, 2, "ms"),
                     frames.measured == 0 ? "n/a" : concat(series.hitch_count),
-                    concat(process_heading(store.processes()[track.info.process]), ": ", track.info.name,
-                           frames.sampled ? " (sampled)" : "",
-                           &track == store.main_frames() ? " (detailed below)" : "")});
+                    series_name(store, track) + (frames.sampled ? " (sampled)" : "")});
   }
   return concat("\nSeries of frames\n", format_table(rows, "rrrrrrrl", "  "));
 }
@@ -169,7 +171,9 @@ std::string frames_text(const Store& store) {
   const FrameStatistics frames = frame_statistics(store);
   if (frames.count == 0) return "\nFrames: 0, so the frame rate is n/a.\n";
   const std::vector<FrameSeries> all = frame_series(store);
-  std::string text = concat(all.size() > 1 ? series_text(store, all) : "", "\nFrames: ", frames.count);
+  std::string text =
+      concat(all.size() > 1 ? series_text(store, all) : "", "\nFrames",
+             all.size() > 1 ? " of " + series_name(store, *store.main_frames()) : "", ": ", frames.count);
   if (frames.measured != frames.count) {
     text += concat(" (", frames.count - frames.measured, " left out of the figures as start-up or cut)");
   }
