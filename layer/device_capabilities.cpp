@@ -1,6 +1,5 @@
 #include "layer/device_capabilities.h"
 
-#include <cstring>
 #include <optional>
 
 #include "base/text.h"
@@ -10,22 +9,21 @@
 namespace sightline::layer {
 namespace {
 
-template <class Item, class Query>
-std::vector<Item> enumerate(Query query) {
-  uint32_t count = 0;
-  query(&count, nullptr);
-  std::vector<Item> items(count);
-  if (count != 0) query(&count, items.data());
-  items.resize(count);
-  return items;
-}
-
-size_t size_of(const VkBaseInStructure& item) {
-  if (item.sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO) return sizeof(VkLayerDeviceCreateInfo);
-  return size_of_device_chain_struct(item.sType);
+size_t size_in_device_chain(VkStructureType type) {
+  if (type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO) return sizeof(VkLayerDeviceCreateInfo);
+  return size_of_device_chain_struct(type);
 }
 
 }  // namespace
+
+std::optional<uint32_t> DeviceCapabilities::memory_type(uint32_t allowed,
+                                                        VkMemoryPropertyFlags wanted) const {
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+    if ((allowed >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+      return type;
+  }
+  return std::nullopt;
+}
 
 DevicePlan::DevicePlan(const Instance& instance, VkPhysicalDevice physical,
                        const VkDeviceCreateInfo& original, bool may_extend)
@@ -35,7 +33,8 @@ DevicePlan::DevicePlan(const Instance& instance, VkPhysicalDevice physical,
         instance.enumerate_device_extensions(physical, nullptr, count, items);
       })),
       extensions_(original.ppEnabledExtensionNames,
-                  original.ppEnabledExtensionNames + original.enabledExtensionCount) {
+                  original.ppEnabledExtensionNames + original.enabledExtensionCount),
+      chain_(size_in_device_chain) {
   describe(instance, physical);
   plan_families(instance, physical);
   plan_calibration(instance, physical);
@@ -61,6 +60,11 @@ void DevicePlan::describe(const Instance& instance, VkPhysicalDevice physical) {
   instance.get_properties(physical, &properties);
   instance.get_memory_properties(physical, &capabilities_.memory);
   capabilities_.name = properties.deviceName;
+  const uint32_t version =
+      std::min(properties.apiVersion, std::max(instance.api_version, VK_API_VERSION_1_0));
+  capabilities_.api = instance.translated_api.empty() ? concat("Vulkan ", VK_API_VERSION_MAJOR(version), ".",
+                                                               VK_API_VERSION_MINOR(version))
+                                                      : std::string(instance.translated_api);
   capabilities_.timestamp_period = properties.limits.timestampPeriod;
   VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   if (instance.get_properties2 != nullptr && is_supported(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
@@ -82,7 +86,8 @@ void DevicePlan::plan_families(const Instance& instance, VkPhysicalDevice physic
   // Each GPU of a group would write the same query.
   const auto* group = find_in_chain<VkDeviceGroupDeviceCreateInfo>(
       info_.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
-  if ((group != nullptr && group->physicalDeviceCount > 1) || !(capabilities_.timestamp_period > 0)) return;
+  capabilities_.is_group = group != nullptr && group->physicalDeviceCount > 1;
+  if (capabilities_.is_group || !(capabilities_.timestamp_period > 0)) return;
 
   std::optional<bool> has_host_reset;
   for (const VkDeviceQueueCreateInfo& queues :
@@ -125,12 +130,12 @@ bool DevicePlan::enable_host_reset() {
     return true;
   if (!may_extend_ || !is_supported(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) return false;
   if (core != nullptr) {
-    auto* copy = static_cast<Core*>(copy_chain_through(core));
+    auto* copy = chain_.copy_through(info_.pNext, core);
     if (copy != nullptr) copy->hostQueryReset = VK_TRUE;
     return copy != nullptr;
   }
   if (single != nullptr) {
-    auto* copy = static_cast<Single*>(copy_chain_through(single));
+    auto* copy = chain_.copy_through(info_.pNext, single);
     if (copy == nullptr) return false;
     copy->hostQueryReset = VK_TRUE;
   } else {
@@ -139,22 +144,6 @@ bool DevicePlan::enable_host_reset() {
     info_.pNext = &host_reset_;
   }
   return enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, "vkResetQueryPoolEXT");
-}
-
-// Returns the copy of `last`, or null and changes nothing if a struct of unknown size is in the way.
-void* DevicePlan::copy_chain_through(const void* last) {
-  VkBaseOutStructure head{};
-  VkBaseOutStructure* tail = &head;
-  for (const auto* item = static_cast<const VkBaseInStructure*>(info_.pNext);; item = item->pNext) {
-    const size_t size = size_of(*item);
-    if (size == 0) return nullptr;
-    void* copy = copied_structs_.emplace_back((size + 7) / 8).data();
-    std::memcpy(copy, item, size);
-    tail = tail->pNext = static_cast<VkBaseOutStructure*>(copy);
-    if (item == last) break;
-  }
-  info_.pNext = head.pNext;
-  return tail;
 }
 
 }  // namespace sightline::layer

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <list>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "layer/chain_copy.h"
 #include "layer/instance.h"
 
 namespace sightline::layer {
@@ -25,6 +26,10 @@ struct QueueFamily {
 struct DeviceCapabilities {
   std::string name;
   std::string driver;
+  // As the program sees it, such as "Vulkan 1.3" or "Direct3D through DXVK".
+  std::string api;
+  // It is made of several GPUs.
+  bool is_group = false;
   std::vector<QueueFamily> families;
   VkPhysicalDeviceMemoryProperties memory{};
   double timestamp_period = 1;
@@ -37,6 +42,9 @@ struct DeviceCapabilities {
   bool calibrates_monotonic = false;
   // Of the extensions that only we enabled. The program must not find them.
   std::vector<std::string_view> hidden_commands;
+
+  // The first of the allowed types that has all the properties.
+  std::optional<uint32_t> memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) const;
 };
 
 // The program's VkDeviceCreateInfo plus what timing needs. The program's own structs are never written to.
@@ -57,7 +65,6 @@ class DevicePlan {
   void plan_families(const Instance& instance, VkPhysicalDevice physical);
   void plan_calibration(const Instance& instance, VkPhysicalDevice physical);
   bool enable_host_reset();
-  void* copy_chain_through(const void* last);
 
   bool may_extend_;
   VkDeviceCreateInfo info_;
@@ -65,7 +72,7 @@ class DevicePlan {
   std::vector<VkExtensionProperties> supported_;
   std::vector<const char*> extensions_;
   VkPhysicalDeviceHostQueryResetFeatures host_reset_{};
-  std::list<std::vector<uint64_t>> copied_structs_;
+  ChainCopy chain_;
 };
 
 }  // namespace sightline::layer

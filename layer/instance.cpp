@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/text.h"
 #include "layer/failure.h"
 #include "layer/recorder.h"
 #include "layer/service/runtime.h"
@@ -10,6 +11,14 @@
 
 namespace sightline::layer {
 namespace {
+
+std::string_view translated_api_of(const VkApplicationInfo& application) {
+  const std::string engine = to_lower(application.pEngineName != nullptr ? application.pEngineName : "");
+  if (engine == "mesa zink") return "OpenGL through Zink";
+  if (engine.starts_with("dxvk")) return "Direct3D through DXVK";
+  if (engine.starts_with("vkd3d")) return "Direct3D through vkd3d";
+  return {};
+}
 
 void load_functions(Instance& instance) {
   const auto load = [&]<class Pointer>(Pointer& pointer, const char* name) {
@@ -24,6 +33,9 @@ void load_functions(Instance& instance) {
   load(instance.get_queue_families, "vkGetPhysicalDeviceQueueFamilyProperties");
   load(instance.get_memory_properties, "vkGetPhysicalDeviceMemoryProperties");
   load(instance.get_time_domains, "vkGetPhysicalDeviceCalibrateableTimeDomainsEXT");
+  load(instance.get_surface_capabilities, "vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
+  load(instance.get_surface_capabilities2, "vkGetPhysicalDeviceSurfaceCapabilities2KHR");
+  load(instance.get_present_modes, "vkGetPhysicalDeviceSurfacePresentModesKHR");
   load(instance.destroy_surface, "vkDestroySurfaceKHR");
   load(instance.create_xcb_surface, "vkCreateXcbSurfaceKHR");
   load(instance.create_xlib_surface, "vkCreateXlibSurfaceKHR");
@@ -54,8 +66,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
     if (application.apiVersion < VK_API_VERSION_1_1 && !lists_extension(extensions, kProperties2)) {
       extensions.push_back(kProperties2);
     }
-    instance = std::make_unique<Instance>(
-        Instance{VK_NULL_HANDLE, nullptr, get_proc_addr, application.apiVersion, true});
+    instance =
+        std::make_unique<Instance>(Instance{VK_NULL_HANDLE, nullptr, get_proc_addr, application.apiVersion,
+                                            true, translated_api_of(application)});
     instance->runtime = &Runtime::acquire(application.pApplicationName);
   });
   if (!prepared) return VK_ERROR_OUT_OF_HOST_MEMORY;

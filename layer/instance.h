@@ -2,6 +2,9 @@
 
 #include <vulkan/vk_layer.h>
 
+#include <string_view>
+#include <vector>
+
 #include "layer/handle_map.h"
 
 namespace sightline::layer {
@@ -15,6 +18,8 @@ struct Instance {
   uint32_t api_version;
   // Device extensions that we add depend on it.
   bool has_properties2;
+  // Such as "OpenGL through Zink". Empty if the program itself speaks Vulkan.
+  std::string_view translated_api;
 
   template <class Pointer>
   Pointer next(const char* name) const {
@@ -29,6 +34,9 @@ struct Instance {
   PFN_vkGetPhysicalDeviceQueueFamilyProperties get_queue_families;
   PFN_vkGetPhysicalDeviceMemoryProperties get_memory_properties;
   PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT get_time_domains;
+  PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_capabilities;
+  PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR get_surface_capabilities2;
+  PFN_vkGetPhysicalDeviceSurfacePresentModesKHR get_present_modes;
   PFN_vkDestroySurfaceKHR destroy_surface;
   PFN_vkVoidFunction create_xcb_surface;
   PFN_vkVoidFunction create_xlib_surface;
@@ -41,6 +49,17 @@ inline constinit HandleMap<Instance, 4> g_instances;
 // For an instance or a physical device.
 inline Instance& instance_of(const void* handle) {
   return *g_instances.find(dispatch_key(handle));
+}
+
+// For the commands that are called once for a count and again for the items.
+template <class Item, class Query>
+std::vector<Item> enumerate(Query query) {
+  uint32_t count = 0;
+  query(&count, nullptr);
+  std::vector<Item> items(count);
+  if (count != 0) query(&count, items.data());
+  items.resize(count);
+  return items;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,

@@ -36,13 +36,35 @@ VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11Su
   return result;
 }
 
-template <PFN_vkVoidFunction Instance::*next>
-VKAPI_ATTR VkResult VKAPI_CALL create_keyless_surface(VkInstance handle, const void* info,
+// The layout of VkWaylandSurfaceCreateInfoKHR.
+struct WaylandSurfaceInfo {
+  VkStructureType type;
+  const void* next;
+  VkFlags flags;
+  void* display;
+  void* surface;
+};
+
+VKAPI_ATTR VkResult VKAPI_CALL create_wayland_surface(VkInstance handle, const WaylandSurfaceInfo* info,
                                                       const VkAllocationCallbacks* allocator,
                                                       VkSurfaceKHR* surface) {
   const Instance& instance = instance_of(handle);
+  const auto create = reinterpret_cast<decltype(&create_wayland_surface)>(instance.create_wayland_surface);
+  const VkResult result = create(handle, info, allocator, surface);
+  if (result == VK_SUCCESS && instance.runtime->is_current()) {
+    instance.runtime->frame_gate().note_window();
+    guarded([&] { instance.runtime->hotkeys().add_wayland_window(id_of(*surface), info->display); });
+  }
+  return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_headless_surface(VkInstance handle,
+                                                       const VkHeadlessSurfaceCreateInfoEXT* info,
+                                                       const VkAllocationCallbacks* allocator,
+                                                       VkSurfaceKHR* surface) {
+  const Instance& instance = instance_of(handle);
   if (instance.runtime->is_current()) instance.runtime->frame_gate().note_window();
-  const auto create = reinterpret_cast<decltype(&create_keyless_surface<next>)>(instance.*next);
+  const auto create = reinterpret_cast<PFN_vkCreateHeadlessSurfaceEXT>(instance.create_headless_surface);
   return create(handle, info, allocator, surface);
 }
 
@@ -66,10 +88,10 @@ PFN_vkVoidFunction surface_hook(std::string_view name) {
         create_x11_surface<unsigned long, &Instance::create_xlib_surface, X11Library::kXlib>);
   }
   if (name == "vkCreateWaylandSurfaceKHR") {
-    return reinterpret_cast<PFN_vkVoidFunction>(create_keyless_surface<&Instance::create_wayland_surface>);
+    return reinterpret_cast<PFN_vkVoidFunction>(create_wayland_surface);
   }
   if (name == "vkCreateHeadlessSurfaceEXT") {
-    return reinterpret_cast<PFN_vkVoidFunction>(create_keyless_surface<&Instance::create_headless_surface>);
+    return reinterpret_cast<PFN_vkVoidFunction>(create_headless_surface);
   }
   return name == "vkDestroySurfaceKHR" ? reinterpret_cast<PFN_vkVoidFunction>(destroy_surface) : nullptr;
 }

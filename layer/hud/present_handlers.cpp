@@ -1,33 +1,68 @@
 #include "layer/hooks/handlers.h"
 #include "layer/hud/overlay.h"
+#include "layer/hud/swapchain_plan.h"
 #include "layer/service/runtime.h"
 
 namespace sightline::layer {
+namespace {
+
+// Our time counts as if the thread had been blocked, which keeps it out of the frame's CPU busy time.
+template <class Work>
+void as_own_work(Work work) {
+  const uint64_t start = now_ticks();
+  guarded(work);
+  t_thread.waited += now_ticks() - start;
+}
+
+}  // namespace
 
 VkResult around_vkCreateSwapchainKHR(Device& device, Function function, PFN_vkCreateSwapchainKHR next,
                                      const VkSwapchainCreateInfoKHR* info, Allocator allocator,
                                      VkSwapchainKHR* swapchain) {
+  std::optional<hud::SwapchainPlan> plan;
+  as_own_work([&] {
+    plan.emplace(device, *info, device.runtime->hud().mode() != HudMode::kOff,
+                 device.runtime->options().vsync);
+  });
   const CallTimer timer(function);
-  const VkResult result = next(device.handle, info, allocator, swapchain);
+  VkResult result = next(device.handle, plan ? &plan->create_info() : info, allocator, swapchain);
+  if (result != VK_SUCCESS && plan && plan->has_changes()) {
+    guarded([&] { plan->drop_changes(); });
+    result = next(device.handle, &plan->create_info(), allocator, swapchain);
+  }
   timer.stop();
-  if (result == VK_SUCCESS) guarded([&] { device.timeline->add_swapchain(*swapchain, info->surface); });
+  if (result != VK_SUCCESS) return result;
+  as_own_work([&] {
+    const uint32_t window = device.timeline->add_swapchain(*swapchain, info->surface);
+    if (plan) device.overlay->add_swapchain(*swapchain, window, *plan);
+  });
   return result;
 }
 
 void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allocator) {
   device.timeline->remove_swapchain(swapchain);
+  as_own_work([&] { device.overlay->remove_swapchain(swapchain); });
 }
 
 VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
                                   VkQueue queue, const VkPresentInfoKHR* info) {
+  hud::PresentPlan plan(*info);
+  as_own_work([&] {
+    device.runtime->hotkeys().collect_wayland_keys();
+    device.overlay->draw(queue, plan);
+  });
   // The present that ends a capture is still a part of it.
   const FrameGate::Hold hold(device.runtime->frame_gate());
   DeviceTimeline::Ticket ticket;
   guarded([&] { ticket = device.timeline->begin_present({info->pSwapchains, info->swapchainCount}); });
-  const VkResult result = next(queue, info);
+  const VkResult result = next(queue, &plan.info());
   const uint64_t end = now_ticks();
   if (ticket.ticks != 0) t_thread.waited += end - ticket.ticks;
   if (ticket.capture != 0) record_call(function, ticket.ticks, end);
+  // After any other error, the semaphores have still been waited for.
+  const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  if (refused && plan.info().pWaitSemaphores != info->pWaitSemaphores)
+    guarded([&] { device.overlay->give_up(*info); });
   device.timeline->check_result(result);
   return result;
 }

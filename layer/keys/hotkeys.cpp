@@ -21,11 +21,15 @@ struct Hotkeys::Shared {
   KeyBindings bindings;
   std::map<uint64_t, uint32_t> windows;
   std::vector<KeyAction> presses;
-  std::string problem = "The program has no X11 window, and keys work only in those.";
+  std::vector<WaylandPress> wayland_presses;
+  // Empty if keys work there, and absent until the program has had such a window.
+  std::optional<std::string> x11_problem;
+  std::optional<std::string> wayland_problem;
 
-  void set_problem(std::string text) {
+  void set_problem(std::optional<std::string>& problem, std::string_view text) {
     const std::lock_guard lock(mutex);
-    problem = std::move(text);
+    if (problem == text) return;
+    problem = text;
     listener->signal();
   }
 };
@@ -34,7 +38,6 @@ Hotkeys::Hotkeys(bool enabled, const KeyBindings& bindings, std::shared_ptr<os::
     : enabled_(enabled), shared_(std::make_shared<Shared>()) {
   shared_->listener = std::move(listener);
   shared_->bindings = bindings;
-  if (!enabled) shared_->problem = "Keys are off, because the program is being recorded into one file.";
 }
 
 Hotkeys::~Hotkeys() {
@@ -62,23 +65,61 @@ void Hotkeys::add_window(uint64_t surface, const std::string& display, uint32_t 
   if (thread) {
     thread_ = std::move(*thread);
   } else {
-    shared_->problem = thread.error().message;
+    shared_->x11_problem = thread.error().message;
   }
 }
 
+void Hotkeys::add_wayland_window(uint64_t surface, void* display) {
+  if (!enabled_) return;
+  const std::lock_guard lock(wayland_mutex_);
+  if (!displays_.contains(display)) {
+    auto attached = WaylandKeyboards::attach(display);
+    if (!attached) return shared_->set_problem(shared_->wayland_problem, attached.error().message);
+    if (displays_.empty())
+      shared_->set_problem(shared_->wayland_problem,
+                           "Keys under Wayland work once the program presents frames.");
+    displays_[display].keyboards = std::move(*attached);
+  }
+  displays_[display].surfaces.insert(surface);
+  uses_wayland_ = true;
+}
+
 void Hotkeys::remove_window(uint64_t surface) {
+  const std::lock_guard wayland_lock(wayland_mutex_);
+  for (auto& [handle, display] : displays_) {
+    if (display.surfaces.erase(surface) != 0 && display.surfaces.empty()) display.keyboards->detach();
+  }
+  std::erase_if(displays_, [](const auto& entry) { return entry.second.surfaces.empty(); });
   const std::lock_guard lock(shared_->mutex);
   shared_->windows.erase(surface);
 }
 
+void Hotkeys::collect_wayland_keys() {
+  if (!uses_wayland_.load(std::memory_order_relaxed)) return;
+  const std::unique_lock wayland_lock(wayland_mutex_, std::try_to_lock);
+  if (!wayland_lock) return;
+  bool has_keyboard = false;
+  for (auto& [handle, display] : displays_) {
+    const std::vector<WaylandPress> presses = display.keyboards->take_presses();
+    has_keyboard = has_keyboard || display.keyboards->has_keyboard();
+    if (presses.empty()) continue;
+    const std::lock_guard lock(shared_->mutex);
+    shared_->wayland_presses.insert(shared_->wayland_presses.end(), presses.begin(), presses.end());
+    shared_->listener->signal();
+  }
+  shared_->set_problem(shared_->wayland_problem,
+                       has_keyboard ? "" : "The Wayland compositor offers no keyboard.");
+}
+
 void Hotkeys::listen(Shared& shared, const std::string& display) {
   const auto connected = X11Keyboard::connect(display);
-  shared.set_problem(connected ? "" : connected.error().message);
+  shared.set_problem(shared.x11_problem, connected ? "" : connected.error().message);
   if (!connected) return;
   X11Keyboard& keyboard = **connected;
   while (!shared.stopping) {
     const std::optional<KeyChord> chord = keyboard.next_press();
-    if (!keyboard.is_connected()) return shared.set_problem("The connection to the X server was lost.");
+    if (!keyboard.is_connected())
+      return shared.set_problem(shared.x11_problem, "The connection to the X server was lost.");
     if (!chord) {
       os::wait_for_input(std::array{keyboard.descriptor(), shared.stop_signal->descriptor()}, -1);
       continue;
@@ -102,13 +143,24 @@ void Hotkeys::set_bindings(const KeyBindings& bindings) {
 }
 
 std::vector<KeyAction> Hotkeys::take_presses() {
-  const std::lock_guard lock(shared_->mutex);
-  return std::exchange(shared_->presses, {});
+  std::unique_lock lock(shared_->mutex);
+  std::vector<KeyAction> actions = std::exchange(shared_->presses, {});
+  const std::vector<WaylandPress> presses = std::exchange(shared_->wayland_presses, {});
+  const KeyBindings bindings = shared_->bindings;
+  lock.unlock();
+  for (const WaylandPress& press : presses) {
+    const std::optional<KeyChord> chord = press.keymap->chord_of(press.keycode, press.modifiers);
+    if (const auto action = chord ? bindings.action_of(*chord) : std::nullopt) actions.push_back(*action);
+  }
+  return actions;
 }
 
 std::string Hotkeys::problem() const {
+  if (!enabled_) return "Keys are off, because the program is being recorded into one file.";
   const std::lock_guard lock(shared_->mutex);
-  return shared_->problem;
+  if (shared_->x11_problem && shared_->x11_problem->empty()) return {};
+  return shared_->wayland_problem.value_or(shared_->x11_problem.value_or(
+      "The program has no X11 window and no Wayland one, and keys work only in those."));
 }
 
 }  // namespace sightline::layer

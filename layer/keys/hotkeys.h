@@ -1,13 +1,19 @@
-// Listens for the capture keys on a thread of its own, so that a stuck display server cannot stall a capture.
+// Listens for the capture keys. Under X11 that takes a thread of its own, so that a stuck display server
+// cannot stall a capture. Under Wayland the program's presents collect them.
 #pragma once
 
+#include <atomic>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "base/key_bindings.h"
 #include "base/os/waiting.h"
+#include "layer/os/wayland_keyboards.h"
 #include "layer/os/x11_keyboard.h"
 
 namespace sightline::layer {
@@ -20,16 +26,24 @@ class Hotkeys {
 
   // From the program's threads.
   void add_window(uint64_t surface, const std::string& display, uint32_t window);
+  void add_wayland_window(uint64_t surface, void* display);
+  // Before the surface is destroyed.
   void remove_window(uint64_t surface);
+  // Within a present.
+  void collect_wayland_keys();
 
   void set_bindings(const KeyBindings& bindings);
-  // Those since the previous call.
+  // Those since the previous call. For one thread.
   std::vector<KeyAction> take_presses();
   // Why keys do not work, or empty.
   std::string problem() const;
 
  private:
   struct Shared;
+  struct WaylandDisplay {
+    std::set<uint64_t> surfaces;
+    std::unique_ptr<WaylandKeyboards> keyboards;
+  };
 
   static void listen(Shared& shared, const std::string& display);
 
@@ -37,6 +51,11 @@ class Hotkeys {
   // The thread keeps it alive if it has to be left behind.
   std::shared_ptr<Shared> shared_;
   std::thread thread_;
+
+  std::atomic<bool> uses_wayland_{false};
+  // Taken before the shared one.
+  std::mutex wayland_mutex_;
+  std::map<void*, WaylandDisplay> displays_;
 };
 
 }  // namespace sightline::layer

@@ -12,36 +12,27 @@
 #include <bitset>
 #include <cstdlib>
 
-#include "base/os/process.h"
 #include "base/text.h"
+#include "layer/keys/key_symbols.h"
+#include "layer/os/library_symbol.h"
 
 namespace sightline::layer {
 namespace {
-
-template <class Function>
-Function* find_symbol(const char* library, const char* name) {
-  return reinterpret_cast<Function*>(os::find_library_symbol(library, name));
-}
 
 constexpr const char* kXcbLibrary = "libxcb.so.1";
 
 // Requests are sent through the generic call, so that libxcb-xinput need not be installed.
 struct Xcb {
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
-#define SIGHTLINE_XCB(name) \
-  decltype(xcb_##name)* name = find_symbol<decltype(xcb_##name)>(kXcbLibrary, "xcb_" #name)
-  SIGHTLINE_XCB(connect);
-  SIGHTLINE_XCB(disconnect);
-  SIGHTLINE_XCB(connection_has_error);
-  SIGHTLINE_XCB(get_setup);
-  SIGHTLINE_XCB(setup_roots_iterator);
-  SIGHTLINE_XCB(get_file_descriptor);
-  SIGHTLINE_XCB(get_extension_data);
-  SIGHTLINE_XCB(poll_for_event);
-  SIGHTLINE_XCB(send_request);
-  SIGHTLINE_XCB(wait_for_reply);
-#undef SIGHTLINE_XCB
-  // NOLINTEND(bugprone-macro-parentheses)
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, connect);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, disconnect);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, connection_has_error);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, get_setup);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, setup_roots_iterator);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, get_file_descriptor);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, get_extension_data);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, poll_for_event);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, send_request);
+  SIGHTLINE_LIBRARY_SYMBOL(kXcbLibrary, xcb_, wait_for_reply);
 };
 
 constinit xcb_extension_t g_xinput{"XInputExtension", 0};
@@ -51,19 +42,6 @@ struct Free {
 };
 template <class Message>
 using Owned = std::unique_ptr<Message, Free>;
-
-bool is_latin(uint32_t symbol) {
-  return symbol >= 0x20 && symbol < 0x7F;
-}
-
-// What the key says on a US keyboard, for layouts that have no Latin letters.
-uint32_t us_letter(size_t keycode) {
-  constexpr size_t kFirstLetterKey = 24;
-  constexpr std::string_view kLetters = "qwertyuiop    asdfghjkl     zxcvbnm";
-  return keycode - kFirstLetterKey < kLetters.size()
-             ? static_cast<uint32_t>(kLetters[keycode - kFirstLetterKey])
-             : 0;
-}
 
 class XcbKeyboard final : public X11Keyboard {
  public:
@@ -102,7 +80,7 @@ class XcbKeyboard final : public X11Keyboard {
   xcb_window_t root_ = XCB_NONE;
   uint8_t xinput_opcode_ = 0;
   // By keycode.
-  std::array<uint32_t, 256> symbols_{};
+  std::array<std::array<uint32_t, 2>, 256> symbols_{};
   std::array<uint8_t, 256> modifiers_{};
   std::bitset<256> down_;
 };
@@ -154,10 +132,7 @@ void XcbKeyboard::load_symbols() {
   for (size_t i = 0; i < std::min<size_t>(count, mapping->length / width); ++i) {
     // Column 0 is the first layout's unshifted symbol, and column 2 the second's.
     const auto* columns = reinterpret_cast<const xcb_keysym_t*>(mapping.get() + 1) + i * width;
-    const size_t keycode = setup->min_keycode + i;
-    symbols_[keycode] = is_latin(columns[0])                ? columns[0]
-                        : width > 2 && is_latin(columns[2]) ? columns[2]
-                                                            : us_letter(keycode);
+    symbols_[setup->min_keycode + i] = {columns[0], columns[width > 2 ? 2 : 0]};
   }
 }
 
@@ -184,10 +159,9 @@ std::optional<KeyChord> XcbKeyboard::next_press() {
     const bool was_down = down_[raw->detail];
     down_[raw->detail] = raw->event_type == XCB_INPUT_RAW_KEY_PRESS;
     if (was_down || !down_[raw->detail] || modifiers_[raw->detail] != 0) continue;
-    KeyChord chord{symbols_[raw->detail], 0};
-    for (size_t key = 0; key < down_.size(); ++key) chord.modifiers |= down_[key] ? modifiers_[key] : 0;
-    chord.modifiers &= KeyChord::kShift | KeyChord::kControl | KeyChord::kAlt | KeyChord::kSuper;
-    return chord;
+    uint32_t held = 0;
+    for (size_t key = 0; key < down_.size(); ++key) held |= down_[key] ? modifiers_[key] : 0;
+    return chord_of_key(raw->detail, symbols_[raw->detail], held);
   }
   return std::nullopt;
 }
