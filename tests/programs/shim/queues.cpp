@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <type_traits>
 
 #include "shim/shim.h"
 #include "shim/signals.h"
@@ -93,6 +94,7 @@ void note_waits(const VkSubmitInfo2& batch) {
 void destroy_semaphore(VkDevice device, VkSemaphore semaphore, const VkAllocationCallbacks* allocator) {
   const std::lock_guard lock(queue_mutex());
   awaited.erase(semaphore);
+  forget_presents_of(semaphore);
   NEXT(vkDestroySemaphore)(device, semaphore, allocator);
 }
 
@@ -101,6 +103,9 @@ VkResult submit_through(Function next, uint32_t count, const Info* batches, VkFe
   const std::lock_guard lock(queue_mutex());
   if (lost) return VK_ERROR_DEVICE_LOST;
   for (uint32_t i = 0; i < count; ++i) {
+    if constexpr (std::is_same_v<Info, VkSubmitInfo>) {
+      if (!accept_signals(batches[i])) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    }
     check_gaps(buffers_of(batches[i]));
     note_waits(batches[i]);
   }
@@ -160,6 +165,10 @@ VkResult set_name(VkDevice /*device*/, const VkDebugUtilsObjectNameInfoEXT* /*in
 std::mutex& queue_mutex() {
   static std::mutex mutex;
   return mutex;
+}
+
+VkQueue driver_queue() {
+  return real_queue;
 }
 
 bool device_is_lost() {

@@ -5,6 +5,10 @@
 //   SHIM_DRIFT_PPM=N       the GPU's clock runs that much faster than it claims
 //   SHIM_CALIBRATION=      none, offset (12 s wrong) or vague (seconds wrong, and it says so)
 //   SHIM_HIDDEN_EXTENSION= a device extension to hide
+//   SHIM_PRESENTS=1        10-bit and HDR windows, presents from every family, and reports on both; with it:
+//   SHIM_HIDDEN_MODES=N    present modes to hide, a bit for each
+//   SHIM_FAIL=             pipeline (compute), swapchain (that can be read) or submit (that waits to
+//   transfer)
 //
 // It prints "shim_NAME NUMBER" lines for what it saw.
 #pragma once
@@ -39,6 +43,7 @@ void report(std::string_view name, uint64_t value);
 std::vector<Hook> queue_hooks();
 // Guards the driver's only queue.
 std::mutex& queue_mutex();
+VkQueue driver_queue();
 bool device_is_lost();
 // Whether submitted work waits for a timeline value that nothing has signalled yet. Needs the mutex.
 bool queue_is_held();
@@ -54,6 +59,12 @@ uint64_t fake_ticks(uint64_t nanoseconds);
 bool is_timestamp_pool(VkQueryPool pool);
 // `data` holds results as the driver wrote them.
 void fake_results(void* data, uint32_t count, VkDeviceSize stride, VkQueryResultFlags flags);
+
+// presents.cpp
+std::vector<Hook> present_hooks();
+// Both need the mutex. Reports a semaphore that a present may still wait for; false if the submit is to fail.
+bool accept_signals(const VkSubmitInfo& batch);
+void forget_presents_of(VkSemaphore semaphore);
 
 // recordings.cpp
 std::vector<Hook> recording_hooks();
