@@ -21,6 +21,7 @@ add_test(NAME Benchmark.EverySightlineSetupRuns
     --setups timestamps,live,trace,draw --rounds 1 --frames 5 --warm-up 1 --draws 10 --threads 2 --flood-seconds 0.001)
 set_tests_properties(Benchmark.EverySightlineSetupRuns PROPERTIES TIMEOUT 180 FAIL_REGULAR_EXPRESSION "n/a for")
 
+add_subdirectory(hud)
 add_subdirectory(store)
 if(SIGHTLINE_BUILD_WINDOWS)
   add_subdirectory(paint)

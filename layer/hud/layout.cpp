@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/hitch_rule.h"
 #include "base/text.h"
 
 namespace sightline::layer::hud {
@@ -140,12 +141,19 @@ void Sheet::add_frame_times(int rows) {
   picture_.fill(Plane::kWells, well, Ink::kWell);
   y_ += well.height + gap_;
   if (all.count == 0) return;
-  const double mean = all.sum / all.count;
-  const double top = std::max(all.most, 2 * mean);
+  std::vector<double> worst_ns;
+  worst_ns.reserve(times.size());
+  for (const Spread& column : times) worst_ns.push_back(column.most * 1e6);
+  std::vector<double> sorted = worst_ns;
+  const auto middle = sorted.begin() + (std::ssize(sorted) - 1) / 2;
+  std::nth_element(sorted.begin(), middle, sorted.end());
+  const double usual = *middle / 1e6;
+  // One giant frame must not flatten the others.
+  const double top = std::clamp(all.most, 2 * usual, 4 * usual);
   for (size_t age = 0; age < times.size(); ++age) {
     const double worst = times[age].most;
     const int height = std::max(1, scaled(worst / top, well.height));
-    const bool stands_out = worst >= 1.5 * mean && worst >= mean + 4;
+    const bool stands_out = worst > usual && median_if_hitch(worst_ns, age);
     picture_.fill(
         Plane::kMarks,
         {well.x + well.width - static_cast<int>(age + 1) * bar, well.y + well.height - height, bar, height},

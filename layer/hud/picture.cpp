@@ -51,7 +51,12 @@ std::vector<Glyphs> wrap(const Glyphs& text, size_t columns, size_t most_lines) 
   for (const std::string_view whole_word : split(text, ' ')) {
     if (whole_word.empty()) continue;
     const Glyphs word = keep_end(whole_word, columns);
-    if (lines.empty() || (lines.size() < most_lines && lines.back().size() + 1 + word.size() > columns)) {
+    // A last clause that fits on a line of its own is kept together.
+    const auto rest = static_cast<size_t>(text.data() + text.size() - whole_word.data());
+    const bool is_last_clause =
+        !lines.empty() && (lines.back().ends_with(',') || lines.back().ends_with(';')) && rest <= columns;
+    if (lines.empty() || (lines.size() < most_lines &&
+                          lines.back().size() + 1 + (is_last_clause ? rest : word.size()) > columns)) {
       lines.push_back(word);
     } else {
       lines.back() += concat(" ", word);

@@ -1,3 +1,4 @@
+#include "layer/flight_log.h"
 #include "layer/hooks/handlers.h"
 #include "layer/hud/overlay.h"
 #include "layer/hud/swapchain_plan.h"
@@ -58,7 +59,7 @@ VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueue
   const VkResult result = next(queue, &plan.info());
   const uint64_t end = now_ticks();
   if (ticket.ticks != 0) t_thread.waited += end - ticket.ticks;
-  if (ticket.capture != 0) record_call(function, ticket.ticks, end);
+  if (ticket.ticks != 0) record_key_call(function, ticket.ticks, end, ticket.capture != 0);
   // After any other error, the semaphores have still been waited for.
   const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
   if (refused && plan.info().pWaitSemaphores != info->pWaitSemaphores)

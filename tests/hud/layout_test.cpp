@@ -133,6 +133,10 @@ TEST(HudText, LongPathsKeepTheirFileName) {
   EXPECT_THAT(wrap("one two three four five", 9, 2), ElementsAre("one two", to_glyphs("…our five")));
 }
 
+TEST(HudText, AClauseIsKeptTogether) {
+  EXPECT_THAT(wrap("T trace, R last 10 s", 16, 3), ElementsAre("T trace,", "R last 10 s"));
+}
+
 TEST(HudText, WhatTheFontLacksIsOneQuestionMark) {
   EXPECT_EQ(to_glyphs("é\n影\xFF!"), "\xE9" + std::string(3, '?') + "!");
 }

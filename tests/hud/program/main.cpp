@@ -11,7 +11,7 @@
 //   rest_us     between frames
 //
 // Each byte of input is a command: r resizes, p draws a white patch, d writes an image that was presented
-// into the file "dump". It prints "done N" after the Nth.
+// into the file "dump", t prints totals. It prints "done N" after the Nth.
 #include <poll.h>
 #include <unistd.h>
 
@@ -75,6 +75,7 @@ class WindowProgram {
   bool frame(bool dumps = false);
   void present(const std::vector<TestWindow*>& shown);
   void obey(char command);
+  void print_totals() const;
 
   const Arguments& given_;
   VkExtent2D size_{given_("width", 500), given_("height", 500)};
@@ -218,6 +219,7 @@ void WindowProgram::obey(char command) {
     }
     std::ofstream("dump", std::ios::binary).write(static_cast<const char*>(dump_.data), bytes);
   }
+  if (command == 't') print_totals();
   print_value("done", ++commands_done_);
   std::fflush(stdout);
 }
@@ -233,6 +235,10 @@ void WindowProgram::run() {
     if (read(STDIN_FILENO, &command, 1) != 1) break;
     obey(command);
   }
+  print_totals();
+}
+
+void WindowProgram::print_totals() const {
   print_value("frames", frames_);
   print_value("present_cpu_ns", present_cpu_ns_);
 }

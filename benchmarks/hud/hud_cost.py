@@ -1,0 +1,106 @@
+#!/usr/bin/env python3
+"""Measures the CPU time that the HUD adds to a frame, and prints a Markdown table.
+
+A window is presented at about 60 FPS with the HUD off, hidden and full, in turns. Figures are medians of each
+thread's own CPU time, so other work on the machine does not count. It uses DISPLAY, or else starts Xvfb.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+MODES = ("off", "hidden", "full")
+
+
+@dataclass
+class Cost:
+    """In microseconds a frame, and a second."""
+
+    present: float
+    service: float
+
+
+@contextmanager
+def display() -> Iterator[str]:
+    if name := os.environ.get("DISPLAY"):
+        yield name
+        return
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "3840x2160x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield f":{server.stdout.readline().strip()}"
+        finally:
+            server.terminate()
+
+
+def service_cpu_ns(pid: int) -> int:
+    threads = Path(f"/proc/{pid}/task").iterdir()
+    service = next(thread for thread in threads if (thread / "comm").read_text() == "sightline\n")
+    return int((service / "schedstat").read_text().split()[0])
+
+
+def totals(program: subprocess.Popen[str]) -> dict[str, int]:
+    assert program.stdin and program.stdout
+    program.stdin.write("t")
+    program.stdin.flush()
+    values = {}
+    for line in program.stdout:
+        name, number = line.split()
+        values[name] = int(number)
+        if name == "done":
+            return {**values, "service_ns": service_cpu_ns(program.pid), "time_ns": time.monotonic_ns()}
+    raise SystemExit("The window's program ended early.")
+
+
+def measure(arguments: argparse.Namespace, display_name: str, size: str, mode: str) -> Cost:
+    width, height = size.split("x")
+    command = [arguments.build_dir / "testing/sightline-window", f"width={width}", f"height={height}", "keeps=1"]
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = {
+            **os.environ,
+            "DISPLAY": display_name,
+            "VK_LAYER_PATH": str(arguments.build_dir / "share/vulkan/explicit_layer.d"),
+            "VK_INSTANCE_LAYERS": "VK_LAYER_SIGHTLINE_profiler_unified",
+            "SIGHTLINE_RUNTIME_DIR": scratch,
+            "SIGHTLINE_HUD": mode,
+        }
+        with subprocess.Popen(
+            [*command, "rest_us=15000"], env=environment, cwd=scratch, text=True, stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE
+        ) as program:
+            totals(program)
+            time.sleep(arguments.warm_up)
+            before = totals(program)
+            time.sleep(arguments.seconds)
+            used = {name: value - before[name] for name, value in totals(program).items()}
+    return Cost(used["present_cpu_ns"] / 1e3 / used["frames"], used["service_ns"] * 1e6 / used["time_ns"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build-dir", type=lambda text: Path(text).resolve(), default="build")
+    parser.add_argument("--sizes", default="500x500,1920x1080,3840x2160")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--warm-up", type=float, default=8, help="the graphs are full after 8 seconds")
+    arguments = parser.parse_args()
+    print("| Window | HUD | In the present, µs a frame | Service thread, µs a frame at 60 FPS |\n|---|---|---|---|")
+    with display() as name:
+        for size in arguments.sizes.split(","):
+            rounds = [{mode: measure(arguments, name, size, mode) for mode in MODES} for _ in range(arguments.rounds)]
+            for mode in MODES:
+                present = statistics.median(costs[mode].present for costs in rounds)
+                service = statistics.median(costs[mode].service for costs in rounds) / 60
+                print(f"| {size} | {mode} | {present:.1f} | {service:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
