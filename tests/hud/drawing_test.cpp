@@ -79,6 +79,8 @@ TEST_P(HudDrawing, HasItsColoursInDeepAndHdrFormats) {
   const Environment environment = shimmed(watched());
   expect_pixels(VK_FORMAT_R8G8B8A8_SRGB, kSrgb, environment, {0xFF221D1B, 0xFFE7E2DF, 0xFFFF0000});
   expect_pixels(VK_FORMAT_A2R10G10B10_UNORM_PACK32, kSrgb, environment, {0xC6C1D088, 0xF7FE2F9F, 0xC00003FF});
+  // Debian's driver lacks VK_EXT_swapchain_colorspace.
+  if (platform() == Platform::kSystem) return;
   expect_pixels(VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_COLOR_SPACE_HDR10_ST2084_EXT, environment,
                 {0xCDE338CB, 0xE3A8D633, 0xFFF00000});
   expect_pixels(VK_FORMAT_R16G16B16A16_SFLOAT, VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT, environment,

@@ -3,6 +3,7 @@
 #include <xcb/xcb.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <map>
 #include <stdexcept>
@@ -66,7 +67,9 @@ std::string Screen::text() const {
       if (glyph != ' ' || (!line.empty() && line.back() != ' ')) line += glyph;
     }
     if (line.ends_with(' ')) line.pop_back();
-    if (line.size() > 2) text += line + "\n";
+    // Between two lines, slivers of letters can pass for dashes.
+    if (std::count_if(line.begin(), line.end(), [](char glyph) { return std::isalnum(glyph) != 0; }) > 2)
+      text += line + "\n";
   }
   return text;
 }

@@ -17,7 +17,7 @@ class WindowRig : public PlatformRig {
   const std::string& display();
   // The layer and the validation layer, on the display.
   Environment watched(const Environment& settings = {});
-  // The shim at the bottom. Debian's driver takes formats that it does not offer, if it is not validated.
+  // The shim at the bottom.
   static Environment shimmed(Environment environment, const Environment& settings = {});
   // `arguments` are those of program/main.cpp, with spaces between.
   static std::vector<std::string> window_command(std::string_view arguments);

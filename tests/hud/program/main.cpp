@@ -195,9 +195,8 @@ bool WindowProgram::frame(bool dumps) {
                             1,
                             &rendered};
   check(vkQueueSubmit(device_.main_queue().handle, 1, &submit, fence_));
-  // As in a game, the frame's work has usually finished. A software driver would wait for it in the present.
-  device_.wait(fence_);
   present(shown);
+  device_.wait(fence_);
   ++frames_;
   return dumped || !dumps;
 }
