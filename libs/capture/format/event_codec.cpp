@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <protozero/varint.hpp>
+#include <type_traits>
 
 namespace sightline {
 namespace {
@@ -55,11 +56,12 @@ class ColumnWriter {
   size_t rows_;
 };
 
-// Takes up to eight bytes at once. A loop over bytes would guess wrong at the length of every other number.
+// Takes up to four bytes at once. A loop over bytes would guess wrong at the length of every other number.
 [[gnu::always_inline]] inline uint64_t read_varint(const char*& cursor, const char* end) {
-  uint64_t word = UINT64_MAX;
-  if (end - cursor >= 8) std::memcpy(&word, cursor, sizeof word);
-  const uint64_t last_bytes = ~word & 0x8080808080808080;
+  uint32_t word = UINT32_MAX;
+  if (end - cursor >= 4) [[likely]]
+    std::memcpy(&word, cursor, sizeof word);
+  const uint32_t last_bytes = ~word & 0x80808080;
   if (last_bytes == 0) [[unlikely]] {
     // A copy, so that the caller's cursor can stay in a register.
     const char* slow_cursor = cursor;
@@ -67,11 +69,10 @@ class ColumnWriter {
     cursor = slow_cursor;
     return value;
   }
-  cursor += (std::countr_zero(last_bytes) + 1) >> 3;
+  cursor += static_cast<uint32_t>(std::countr_zero(last_bytes)) / 8 + 1;
   word &= last_bytes ^ (last_bytes - 1);
-  word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
-  word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
-  return (word & 0x0FFFFFFF) | (word >> 32) << 28;
+  word = (word & 0x007F007F) | (word & 0x7F007F00) >> 1;
+  return (word & 0x3FFF) | (word >> 16) << 14;
 }
 
 // Throws protozero's exceptions, which decode() turns into a value.
@@ -89,6 +90,7 @@ class ColumnReader {
     return {cursor_ - length, length};
   }
 
+  // Rows in a run of zeros are passed over, so whatever `set` fills in has to start as zero.
   template <class Set>
   void column(Runs runs, Set set) {
     // Locals, because the compiler must assume that `set` changes the members.
@@ -101,15 +103,18 @@ class ColumnReader {
       if (value != 0 || runs == Runs::kNo) continue;
       const uint64_t zeros = read_varint(cursor, end);
       if (zeros > rows - row) throw protozero::invalid_length_exception();
-      for (const size_t run_end = row + zeros; row < run_end; ++row) set(row, 0);
+      row += zeros;
     }
     cursor_ = cursor;
   }
 
-  template <class Set>
-  void deltas(Set set) {
-    uint64_t value = 0;
-    column(Runs::kYes, [&](size_t row, uint64_t delta) { set(row, value += unzigzag(delta)); });
+  // Puts each row's difference where `field(row)` points, for the caller to add up.
+  template <class Field>
+  void differences(Field field) {
+    column(Runs::kYes, [&](size_t row, uint64_t value) {
+      auto& target = field(row);
+      target = static_cast<std::remove_reference_t<decltype(target)>>(unzigzag(value));
+    });
   }
 
  private:
@@ -144,20 +149,21 @@ constexpr uint64_t Mark::*kLargeMarkFields[] = {&Mark::number, &Mark::submission
 
 // Kinds alternate, so a row is coded against the last one of its own kind. Kinds from later versions
 // share the entries.
+template <class Value>
 class KindPredictor {
  public:
   template <class Kind>
-  uint64_t& previous(Kind kind) {
+  Value& previous(Kind kind) {
     return previous_[static_cast<size_t>(kind) % previous_.size()];
   }
 
  private:
-  std::array<uint64_t, 8> previous_{};
+  std::array<Value, 8> previous_{};
 };
 
 template <class KindOf, class Get>
 void write_by_kind(ColumnWriter& writer, std::vector<uint64_t>& scratch, KindOf kind_of, Get get) {
-  KindPredictor predictor;
+  KindPredictor<uint64_t> predictor;
   for (size_t row = 0; row < scratch.size(); ++row) {
     uint64_t& previous = predictor.previous(kind_of(row));
     scratch[row] = zigzag(get(row) - previous);
@@ -166,12 +172,34 @@ void write_by_kind(ColumnWriter& writer, std::vector<uint64_t>& scratch, KindOf 
   writer.column(Runs::kYes, [&](size_t row) { return scratch[row]; });
 }
 
-template <class KindOf, class Set>
-void read_by_kind(ColumnReader& reader, KindOf kind_of, Set set) {
-  KindPredictor predictor;
-  reader.column(Runs::kYes, [&](size_t row, uint64_t delta) {
-    set(row, predictor.previous(kind_of(row)) += unzigzag(delta));
-  });
+template <class Row>
+Row* zeroed_rows(std::vector<Row>& rows, size_t count) {
+  rows.resize(count);
+  if (count != 0) std::memset(rows.data(), 0, count * sizeof(Row));
+  return rows.data();
+}
+
+// Turns each field's difference, and the duration in `end`, into its value.
+void add_up_zones(std::vector<StoredZone>& zones) {
+  KindPredictor<StoredZone> predictor;
+  uint32_t kind_and_flags = 0;
+  uint32_t queue = 0;
+  uint64_t ticks = 0;
+  for (auto& [zone, name] : zones) {
+    kind_and_flags += static_cast<uint32_t>(zone.kind) | uint32_t{zone.flags} << 8;
+    zone.kind = static_cast<ZoneKind>(kind_and_flags & 0xFF);
+    zone.flags = static_cast<uint8_t>(kind_and_flags >> 8);
+    zone.begin += ticks;
+    zone.end += zone.begin;
+    ticks = zone.kind == ZoneKind::kCommand ? zone.end : zone.begin;
+    zone.queue = queue += zone.queue;
+    StoredZone& previous = predictor.previous(zone.kind);
+    zone.function = previous.zone.function += zone.function;
+    name = previous.name += name;
+#pragma GCC unroll 6
+    for (size_t place = 0; place < zone.arguments.size(); ++place)
+      zone.arguments[place] = previous.zone.arguments[place] += zone.arguments[place];
+  }
 }
 
 }  // namespace
@@ -199,16 +227,18 @@ bool decode_calls(std::string_view payload, ThreadCalls& out) {
   return decode(payload, [&](ColumnReader& reader) {
     out.thread = static_cast<uint32_t>(reader.number());
     out.thread_name = reader.text();
-    out.calls.resize(reader.rows());
-    Call* const calls = out.calls.data();
+    Call* const calls = zeroed_rows(out.calls, reader.rows());
     reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { calls[row].end = duration; });
-    uint64_t ticks = 0;
-    reader.column(Runs::kYes, [&](size_t row, uint64_t gap) {
-      calls[row].start = ticks += unzigzag(gap);
-      calls[row].end = ticks += calls[row].end;
-    });
-    reader.deltas([&](size_t row, uint64_t function) { calls[row].function = function; });
+    reader.differences([&](size_t row) -> uint64_t& { return calls[row].start; });
+    reader.column(Runs::kYes, [&](size_t row, uint64_t delta) { calls[row].function = unzigzag(delta); });
     reader.column(Runs::kYes, [&](size_t row, uint64_t submission) { calls[row].submission = submission; });
+    uint64_t ticks = 0;
+    uint16_t function = 0;
+    for (Call& call : out.calls) {
+      call.start = ticks += call.start;
+      call.end = ticks += call.end;
+      call.function = function += static_cast<uint16_t>(call.function);
+    }
   });
 }
 
@@ -228,17 +258,21 @@ void encode_marks(std::span<const Mark> marks, std::string& out) {
 
 bool decode_marks(std::string_view payload, std::vector<Mark>& out) {
   return decode(payload, [&](ColumnReader& reader) {
-    out.resize(reader.rows());
-    const auto kind_of = [&](size_t row) { return out[row].kind; };
-    reader.column(Runs::kNo, [&](size_t row, uint64_t kind) { out[row].kind = static_cast<MarkKind>(kind); });
-    read_by_kind(reader, kind_of,
-                 [&](size_t row, uint64_t flags) { out[row].flags = static_cast<uint8_t>(flags); });
-    for (const auto field : kSmallMarkFields) {
-      read_by_kind(reader, kind_of,
-                   [&](size_t row, uint64_t value) { out[row].*field = static_cast<uint32_t>(value); });
-    }
-    for (const auto field : kLargeMarkFields) {
-      read_by_kind(reader, kind_of, [&](size_t row, uint64_t value) { out[row].*field = value; });
+    Mark* const marks = zeroed_rows(out, reader.rows());
+    reader.column(Runs::kNo,
+                  [&](size_t row, uint64_t kind) { marks[row].kind = static_cast<MarkKind>(kind); });
+    reader.differences([&](size_t row) -> uint8_t& { return marks[row].flags; });
+    for (const auto field : kSmallMarkFields)
+      reader.differences([&](size_t row) -> uint32_t& { return marks[row].*field; });
+    for (const auto field : kLargeMarkFields)
+      reader.differences([&](size_t row) -> uint64_t& { return marks[row].*field; });
+    KindPredictor<Mark> predictor;
+    for (Mark& mark : out) {
+      Mark& previous = predictor.previous(mark.kind);
+      mark.flags += previous.flags;
+      for (const auto field : kSmallMarkFields) mark.*field += previous.*field;
+      for (const auto field : kLargeMarkFields) mark.*field += previous.*field;
+      previous = mark;
     }
   });
 }
@@ -269,30 +303,19 @@ void encode_zones(std::span<const StoredZone> zones, std::string& out) {
 
 bool decode_zones(std::string_view payload, std::vector<StoredZone>& out) {
   return decode(payload, [&](ColumnReader& reader) {
-    out.resize(reader.rows());
-    const auto zone = [zones = out.data()](size_t row) -> Zone& { return zones[row].zone; };
-    const auto kind_of = [&](size_t row) { return zone(row).kind; };
-    reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { zone(row).end = duration; });
-    reader.deltas([&](size_t row, uint64_t packed) {
-      zone(row).kind = static_cast<ZoneKind>(packed & 0xFF);
-      zone(row).flags = static_cast<uint8_t>(packed >> 8);
+    StoredZone* const zones = zeroed_rows(out, reader.rows());
+    reader.column(Runs::kNo, [&](size_t row, uint64_t duration) { zones[row].zone.end = duration; });
+    reader.column(Runs::kYes, [&](size_t row, uint64_t delta) {
+      zones[row].zone.kind = static_cast<ZoneKind>(unzigzag(delta) & 0xFF);
+      zones[row].zone.flags = static_cast<uint8_t>(unzigzag(delta) >> 8);
     });
-    uint64_t expected = 0;
-    reader.column(Runs::kYes, [&](size_t row, uint64_t gap) {
-      zone(row).begin = expected + unzigzag(gap);
-      zone(row).end += zone(row).begin;
-      expected = kind_of(row) == ZoneKind::kCommand ? zone(row).end : zone(row).begin;
-    });
-    reader.deltas([&](size_t row, uint64_t queue) { zone(row).queue = static_cast<uint32_t>(queue); });
-    read_by_kind(reader, kind_of,
-                 [&](size_t row, uint64_t id) { zone(row).function = static_cast<uint16_t>(id); });
-    read_by_kind(reader, kind_of,
-                 [&](size_t row, uint64_t id) { out[row].name = static_cast<uint32_t>(id); });
-    for (size_t place = 0; place < ZoneArguments().size(); ++place) {
-      read_by_kind(reader, kind_of, [&](size_t row, uint64_t value) {
-        zone(row).arguments[place] = static_cast<uint32_t>(value);
-      });
-    }
+    reader.differences([&](size_t row) -> uint64_t& { return zones[row].zone.begin; });
+    reader.differences([&](size_t row) -> uint32_t& { return zones[row].zone.queue; });
+    reader.differences([&](size_t row) -> uint16_t& { return zones[row].zone.function; });
+    reader.differences([&](size_t row) -> uint32_t& { return zones[row].name; });
+    for (size_t place = 0; place < ZoneArguments().size(); ++place)
+      reader.differences([&](size_t row) -> uint32_t& { return zones[row].zone.arguments[place]; });
+    add_up_zones(out);
   });
 }
 
