@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <numeric>
 #include <stdexcept>
 
 #include "base/os/file.h"
@@ -9,6 +10,7 @@
 #include "capture/format/chunk.h"
 #include "capture/format/sltrace_encoder.h"
 #include "capture/format/sltrace_reader.h"
+#include "capture/store/cancellable_sort.h"
 #include "capture/store/ordered_tasks.h"
 #include "capture/timeline/interpreter.h"
 #include "store/capture_generator.h"
@@ -139,6 +141,40 @@ TEST(Loading, RefusesAnOversizedChunkWhichTheEncoderNeverWrites) {
   const auto index = index_chunks(encoder.pending(), progress);
   ASSERT_EQ(index->chunks.size(), 2U);
   EXPECT_EQ(row_count(index->chunks[0].payload) + row_count(index->chunks[1].payload), 70'000U);
+}
+
+TEST(Loading, RefusesTooManyStreams) {
+  std::string file = file_header();
+  for (uint64_t stream = 0; stream <= 100'000; ++stream) {
+    ChunkFrame frame(file);
+    frame.finish(ChunkType::kMetadata, stream);
+  }
+  StoreBuilder builder;
+  Progress progress;
+  const Status read = read_sltrace(file, builder, progress);
+  ASSERT_FALSE(read);
+  EXPECT_THAT(read.error().message, HasSubstr("more than 100000 processes"));
+}
+
+TEST(Loading, CountsZonesOfKindsFromTheFuture) {
+  SltraceEncoder encoder(1, false);
+  const NamedZone zone{{.kind = static_cast<ZoneKind>(kZoneKinds)}};
+  encoder.add_zones({&zone, 1});
+  EXPECT_THAT(read_bytes(encoder.pending()).warnings(),
+              Contains(HasSubstr("1 GPU interval that only a newer")));
+}
+
+TEST(CancellableSort, StopsLongBeforeItHasSeenEveryItem) {
+  std::vector<int> items(500'000);
+  std::iota(items.begin(), items.end(), 0);
+  Progress progress;
+  int furthest = 0;
+  EXPECT_FALSE(cancellable_sort(std::span(items), progress, [&](int a, int b) {
+    progress.cancelled = true;
+    furthest = std::max(furthest, a);
+    return a < b;
+  }));
+  EXPECT_LT(furthest, 100'000);
 }
 
 TEST(OrderedTasks, AreTakenInOrderAndStopWhenAskedOrWhenOneThrows) {

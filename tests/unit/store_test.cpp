@@ -75,22 +75,22 @@ TEST(Store, RowsAreSortedAndEverySliceKeepsItsArgumentsAndHasAParent) {
 TEST(Row, SearchesAgreeWithBruteForce) {
   std::mt19937 random;
   for (const size_t size : {1, 15, 16, 17, 255, 256, 257, 5000}) {
-    Row::Columns columns;
+    SliceColumns columns;
+    std::vector<int64_t> durations;
     int64_t end = 0;
     for (size_t i = 0; i < size; ++i) {
-      columns.starts.push_back(end + static_cast<int64_t>(random() % 3));
-      columns.durations.push_back(static_cast<int64_t>(random() % (random() % 2 == 0 ? 2 : 100'000)));
-      columns.names.push_back(0);
-      end = columns.starts.back() + columns.durations.back();
+      const int64_t start = end + static_cast<int64_t>(random() % 3);
+      durations.push_back(static_cast<int64_t>(random() % (random() % 2 == 0 ? 2 : 4'000'000'000)));
+      end = start + durations.back();
+      columns.push_back({{start, end}});
     }
-    const Row row(0, 0, columns);
+    const Row row(0, 0, std::move(columns));
     for (int round = 0; round < 500; ++round) {
       const size_t first = round == 0 ? 0 : random() % size;
       const size_t last = round == 0 ? size : first + 1 + random() % (size - first);
       const size_t longest = row.longest(first, last);
       ASSERT_TRUE(longest >= first && longest < last);
-      const int64_t* durations = columns.durations.data();
-      ASSERT_EQ(durations[longest], *std::max_element(durations + first, durations + last));
+      ASSERT_EQ(durations[longest], *std::max_element(durations.data() + first, durations.data() + last));
 
       const int64_t time = row.time(random() % size).end + static_cast<int64_t>(random() % 3) - 1;
       size_t starting = first;

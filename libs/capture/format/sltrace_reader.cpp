@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "base/text.h"
 #include "capture/format/chunk.h"
@@ -18,6 +20,7 @@ namespace {
 constexpr size_t kPayloadBytesPerTask = size_t{32} << 10;
 constexpr size_t kChunksPerTask = 64;
 constexpr size_t kBytesPerRelease = size_t{4} << 20;
+constexpr size_t kMostStreams = 100'000;
 constexpr double kShareOfIndexing = 0.1;
 
 using NameTable = std::unordered_map<uint32_t, std::string>;
@@ -47,7 +50,12 @@ struct ChunksByPass {
 
 Result<ChunksByPass> sort_into_passes(const std::vector<Chunk>& chunks) {
   ChunksByPass passes;
+  std::unordered_set<uint64_t> streams;
   for (const Chunk& chunk : chunks) {
+    if (streams.insert(chunk.stream).second && streams.size() > kMostStreams) {
+      return Error{
+          concat("it holds more than ", kMostStreams, " processes, which is the limit; join fewer captures")};
+    }
     const bool has_slices = chunk.type == ChunkType::kCalls || chunk.type == ChunkType::kZones;
     if (chunk.type == ChunkType::kMetadata) {
       passes.metadata.push_back(chunk);

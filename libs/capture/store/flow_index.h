@@ -35,6 +35,8 @@ struct Flow {
 class FlowIndex {
  public:
   FlowIndex() = default;
+  FlowIndex(FlowIndex&&) = default;
+  FlowIndex& operator=(FlowIndex&&) = default;
   // Of no use if the work is cancelled meanwhile.
   FlowIndex(std::vector<Flow> flows, const Progress& progress);
 

@@ -3,24 +3,12 @@
 #include <algorithm>
 
 namespace sightline {
-namespace {
-
-SliceColumns pack_columns(const Row::Columns& columns) {
-  SliceColumns slices;
-  for (size_t i = 0; i < columns.starts.size(); ++i)
-    slices.push_back({{columns.starts[i], columns.starts[i] + columns.durations[i]}, columns.names[i], 0});
-  return slices;
-}
-
-}  // namespace
 
 Row::Row(uint32_t lane, uint32_t depth, SliceColumns slices)
     : lane_(lane), depth_(depth), slices_(std::move(slices)) {
   slices_.trim_to(size());
   summary_ = {size(), entries()};
 }
-
-Row::Row(uint32_t lane, uint32_t depth, const Columns& columns) : Row(lane, depth, pack_columns(columns)) {}
 
 size_t Row::first_starting_at(int64_t time, size_t from) const {
   // Gallops: a painter asks for one pixel after another, and the answer is near.

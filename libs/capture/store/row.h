@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "capture/store/block_summary.h"
 #include "capture/store/slice_columns.h"
@@ -12,14 +11,7 @@ namespace sightline {
 // The slices of one lane and depth of a track, as columns. They are sorted and do not overlap.
 class Row {
  public:
-  struct Columns {
-    std::vector<int64_t> starts;
-    std::vector<int64_t> durations;
-    std::vector<NameId> names;
-  };
-
   Row(uint32_t lane, uint32_t depth, SliceColumns slices);
-  Row(uint32_t lane, uint32_t depth, const Columns& columns);
 
   uint32_t lane() const { return lane_; }
   uint32_t depth() const { return depth_; }
@@ -35,7 +27,6 @@ class Row {
   size_t longest(size_t first, size_t last) const;
 
  private:
-  // At 16 bytes for each block of 16, the summary costs about one byte a slice.
   struct Longest {
     int64_t duration = -1;
     size_t index = 0;
@@ -54,7 +45,8 @@ class Row {
   uint32_t lane_;
   uint32_t depth_;
   SliceColumns slices_;
-  BlockSummary<Longest> summary_;
+  // Large blocks, so that it costs a sixteenth of a byte a slice.
+  BlockSummary<Longest, 256> summary_;
 };
 
 }  // namespace sightline

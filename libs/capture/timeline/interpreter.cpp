@@ -206,6 +206,9 @@ void Interpreter::finish() {
     if (finished.frames) finished.frames->finish(reason == meta::END_PROGRAM_DONE);
   }
   arrows_.finish();
+  if (const uint64_t unknown = std::exchange(unknown_zones_, 0); unknown != 0)
+    sink_.add_warning(
+        concat("Skipped ", count_of(unknown, "GPU interval"), " that only a newer Sightline can read."));
   const std::string program =
       concat(start_.program.empty() ? "a process" : start_.program, " (PID ", start_.pid, ")");
   if (!end_) {

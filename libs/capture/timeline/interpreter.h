@@ -113,6 +113,7 @@ class Interpreter final : public RecordSink {
   std::unordered_map<uint32_t, Thread> threads_;
   std::optional<TrackId> loss_track_;
   uint64_t lost_events_ = 0;
+  uint64_t unknown_zones_ = 0;
   SubmissionArrows arrows_;
   CommandCache commands_;
   // Slices on their way to `bulk_`.

@@ -79,7 +79,8 @@ void Interpreter::add_calls(uint32_t thread, std::string_view thread_name, std::
     if (count != 0) {
       bulk_->add_slices(track, std::span(run_).first(count));
     } else {
-      add_call(track, calls[count++], time_of_call(calls[0]));
+      add_call(track, calls[0], time_of_call(calls[0]));
+      count = 1;
     }
     calls = calls.subspan(count);
   }
@@ -158,6 +159,7 @@ void Interpreter::add_zones(std::span<const NamedZone> zones) {
   for (size_t i = 0; i < zones.size();) {
     const Zone& zone = zones[i].zone;
     if (static_cast<size_t>(zone.kind) >= kZoneKinds) {
+      ++unknown_zones_;
       ++i;
       continue;
     }
