@@ -190,6 +190,15 @@ TEST(DerivedFrames, VulkanPresentsJoinAcrossThreadsAndOtherSurfacesStayApart) {
   EXPECT_THAT(argument_lines(store, "Frame 4"), IsEmpty());
 }
 
+TEST(DerivedFrames, TheCompositorGivesNone) {
+  const auto named = [](std::string_view name) {
+    return open_trace(packet(text(2, text(1, number(1, 10) + text(3, name)))) +
+                      calls(11, "queueBuffer", {0, 10, 20}));
+  };
+  EXPECT_EQ(named("/system/bin/surfaceflinger").main_frames(), nullptr);
+  EXPECT_NE(named("game").main_frames(), nullptr);
+}
+
 TEST(FrameTimeline, ShowsWhatTheCompositorExpectedAndGot) {
   const Store store = open_trace(packet_at(30, text(76, text(5, number(1, 1)))) +
                                  packet_at(10, text(76, text(4, number(1, 1) + number(2, 77) + number(4, 10) +

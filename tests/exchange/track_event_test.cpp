@@ -210,6 +210,21 @@ TEST(LegacyEvents, AsyncSlicesPairByIdAndName) {
   EXPECT_THAT(track_lines(store), ElementsAre("1/Other tracks/load", "1/Other tracks/fetch"));
 }
 
+TEST(LegacyEvents, LocalIdsBelongToTheProcessThatWroteThem) {
+  std::string trace;
+  for (const int pid : {1, 2}) {
+    const auto event = [&](int64_t time, char phase) {
+      return packet_at(
+          time, text(11, number(11, 0) + text(23, "load") + text(6, number(2, phase) + number(10, 7))), pid);
+    };
+    trace += thread_track(pid, pid, pid, "Main") + packet(text(59, text(11, number(11, pid))), pid) +
+             event(pid, 'b') + event(10 + pid, 'e');
+  }
+  const Store store = open_trace(trace);
+  EXPECT_THAT(slice_lines(store), ElementsAre("load 1..11", "load 2..12"));
+  EXPECT_THAT(track_lines(store), ElementsAre("1/Other tracks/load", "2/Other tracks/load"));
+}
+
 TEST(LegacyEvents, FlowsCountersInstantsAndMetadata) {
   const auto whole = [](int64_t time, std::string_view name, const std::string& more = {}) {
     return legacy_at(time, 'X', name, number(3, 1) + more);

@@ -105,6 +105,8 @@ void PresentFrames::finish(const std::vector<Submit>& submits) {
   for (const auto& [thread, calls] : calls_) {
     // These queue buffers on behalf of any number of other processes.
     if (to_lower(context_.roster.thread_name(thread)).find("binder:") != std::string::npos) continue;
+    // The compositor queues a buffer only for the frames that it draws with the GPU.
+    if (context_.roster.process_name(thread.pid).ends_with("surfaceflinger")) continue;
     Calls& series = all_series[calls.function < kVulkanPresentFunctions ? vulkan_series_of(thread) : thread];
     series.function = std::min(series.function, calls.function);
     series.times.insert(series.times.end(), calls.times.begin(), calls.times.end());

@@ -77,6 +77,7 @@ constexpr NamedFields kKernelEventNames[] = {
     {113, 113, "suspend_resume"},
     {114, 114, "sched_wakeup_new"},
     {115, 133, "block"},
+    {237, 242, "sched_process"},
 };
 
 const NamedFields* find_field(std::span<const NamedFields> names, uint32_t field) {

@@ -146,7 +146,11 @@ void TrackEvents::add(std::string_view message, std::optional<int64_t> packet_ti
     decoded.name = sequence.text(interned::kEventNames, legacy.name_iid);
   const uint64_t track = decoded.track.value_or(sequence.defaults.track);
   const bool is_on_legacy_thread = track == 0 && !decoded.track && sequence.thread;
-  const auto owner = [&] { return is_on_legacy_thread ? *sequence.thread : descriptors_.owner_of(track); };
+  const auto owner = [&] {
+    // Chrome puts async events on track 0, though their ids are those of the process that wrote them.
+    if (track == 0 && sequence.thread) return *sequence.thread;
+    return descriptors_.owner_of(track != 0 ? track : sequence.defaults.track);
+  };
   if (legacy.phase == 'M') return add_legacy_metadata(legacy, decoded.name.value_or(""), owner(), context_);
   if (!decoded.time) return context_.builder.add_skipped(kEventsWithoutTime);
 
