@@ -1,14 +1,20 @@
-# model/ holds the state and has no widgets; widgets/ shows it.
+# model/ and settings/ hold the state and have no widgets. Each page has a directory.
 add_library(sightline_monitor STATIC
-  icon.cpp monitor_window.cpp
-  model/capture_files.cpp model/capture_state.cpp model/hub.cpp model/launch_form.cpp
-  model/output_lines.cpp model/program_run.cpp model/settings.cpp model/target.cpp
-  model/target_list.cpp
-  widgets/capture_list.cpp
-  widgets/launcher_panel.cpp widgets/output_pane.cpp
-  widgets/target_bar.cpp)
+  icon.cpp monitor_commands.cpp monitor_window.cpp single_instance.cpp
+  captures/capture_files.cpp captures/capture_library.cpp captures/capture_summary.cpp captures/captures_page.cpp
+  launcher/activity_panel.cpp launcher/form_panel.cpp launcher/history_panel.cpp launcher/launcher_page.cpp
+  launcher/output_pane.cpp
+  model/activity.cpp model/capture_state.cpp model/diagnoser.cpp model/hub.cpp model/output_lines.cpp
+  model/program_run.cpp model/target.cpp model/target_list.cpp
+  options/capture_sections.cpp options/chord_button.cpp options/expression_field.cpp options/metrics_section.cpp
+  options/options_page.cpp options/section.cpp options/shortcuts_section.cpp options/triggers_section.cpp
+  os/keyboard_x11.cpp os/peer_linux.cpp
+  settings/launch_form.cpp settings/preferences.cpp settings/settings.cpp settings/settings_file.cpp
+  widgets/fields.cpp widgets/messages.cpp widgets/target_bar.cpp widgets/text_table.cpp)
 target_include_directories(sightline_monitor PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_link_libraries(sightline_monitor PUBLIC sightline_capture sightline_launch sightline_live sightline_ui)
+target_link_libraries(sightline_monitor
+  PUBLIC sightline_analysis sightline_launch sightline_live sightline_ui
+  PRIVATE xcb)
 
 add_executable(sightline-monitor main.cpp)
 target_link_libraries(sightline-monitor PRIVATE sightline_monitor)

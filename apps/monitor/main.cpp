@@ -1,11 +1,12 @@
 #include <QApplication>
-#include <QSettings>
 #include <cstdio>
 #include <string_view>
 
 #include "base/log.h"
 #include "monitor/icon.h"
 #include "monitor/monitor_window.h"
+#include "monitor/settings/settings_file.h"
+#include "monitor/single_instance.h"
 #include "ui/application.h"
 
 int main(int argc, char** argv) {
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   if (first == "--help" || first == "-h") {
     std::puts(
-        "Usage: sightline-monitor\nLaunches Vulkan programs, shows their frame times and captures them.");
+        "Usage: sightline-monitor\nLaunches Vulkan programs, shows their live metrics and captures them.");
     return 0;
   }
   if (first == "--version") {
@@ -33,8 +34,19 @@ int main(int argc, char** argv) {
   }
   sightline::ui::set_up_application("sightline-monitor");
   QApplication::setWindowIcon(sightline::monitor::application_icon());
-  QSettings settings;
-  sightline::monitor::MonitorWindow window(settings);
+  using sightline::monitor::SingleInstance;
+  SingleInstance instance;
+  const sightline::Result<SingleInstance::Role> role = instance.claim();
+  if (!role) {
+    sightline::log::error(role.error().message);
+    return 2;
+  }
+  if (*role == SingleInstance::Role::kRaisedTheFirst) {
+    sightline::log::info("Your monitor is already open, and has been brought to the front.");
+    return 0;
+  }
+  sightline::monitor::MonitorWindow window(sightline::monitor::SettingsFile::default_path());
+  instance.on_later_start([&window] { window.bring_to_front(); });
   window.show();
   return QApplication::exec();
 }

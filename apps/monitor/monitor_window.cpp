@@ -1,210 +1,230 @@
 #include "monitor/monitor_window.h"
 
-#include <QCoreApplication>
+#include <QApplication>
 #include <QDropEvent>
-#include <QMenuBar>
 #include <QMimeData>
-#include <QProcess>
-#include <QSettings>
-#include <QSplitter>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSystemTrayIcon>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
-#include "base/log.h"
 #include "base/text.h"
+#include "monitor/captures/captures_page.h"
+#include "monitor/launcher/launcher_page.h"
 #include "monitor/live/live_page.h"
 #include "monitor/model/hub.h"
-#include "monitor/model/settings.h"
-#include "monitor/widgets/capture_list.h"
-#include "monitor/widgets/launcher_panel.h"
-#include "monitor/widgets/output_pane.h"
+#include "monitor/options/options_page.h"
+#include "monitor/settings/settings_file.h"
+#include "monitor/widgets/fields.h"
+#include "monitor/widgets/messages.h"
 #include "monitor/widgets/target_bar.h"
-#include "ui/banner.h"
+#include "ui/job.h"
 #include "ui/plain_text.h"
-#include "ui/theme.h"
 
 namespace sightline::monitor {
 namespace {
 
 // About as often as targets send their metrics.
 constexpr int kPollMilliseconds = 50;
-constexpr int kMargin = 10;
 
 QString dropped_file(const QMimeData& data) {
   return data.urls().size() == 1 ? data.urls().constFirst().toLocalFile() : QString();
 }
 
-}  // namespace
-
-MonitorWindow::MonitorWindow(QSettings& settings_file)
-    : settings_file_(settings_file),
-      hub_(std::make_unique<Hub>()),
-      error_banner_(new ui::Banner),
-      diagnosis_banner_(new ui::Banner),
-      captures_(new CaptureList([this](const QString& path) { open_analyzer({path}); })),
-      output_(new OutputPane),
-      bar_(new TargetBar(hub_->targets())),
-      live_(new LivePage) {
-  const Settings settings = load_settings(settings_file_);
-  launcher_ = new LauncherPanel(
-      settings.form, {.start = [this] { start(); },
-                      .stop = [this] { stop(); },
-                      .capture_directory_changed =
-                          [this] { hub_->set_capture_directory(launcher_->form().capture_directory); }});
-  hub_->set_capture_directory(settings.form.capture_directory);
-  error_banner_->setObjectName("error");
-  diagnosis_banner_->setObjectName("diagnosis");
-
-  lay_out();
-  add_menus();
-  setAcceptDrops(true);
-  if (!restoreGeometry(settings.window_geometry)) resize(1180, 720);
-  launcher_->setFocus();
-  refresh(os::monotonic_ns());
-  startTimer(kPollMilliseconds);
+QWidget* with_margins(QWidget* content) {
+  auto* page = new QWidget;
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins(10, 10, 10, 8);
+  layout->addWidget(content);
+  return page;
 }
 
-MonitorWindow::~MonitorWindow() = default;
+}  // namespace
 
-void MonitorWindow::lay_out() {
-  const int digit = fontMetrics().horizontalAdvance('0');
-  auto* side = new QWidget;
-  side->setMinimumWidth(36 * digit);
-  auto* side_layout = new QVBoxLayout(side);
-  side_layout->setContentsMargins(0, 0, 0, 0);
-  side_layout->setSpacing(kMargin);
-  side_layout->addWidget(launcher_);
-  side_layout->addWidget(captures_, 1);
-
-  auto* columns = new QSplitter;
-  columns->setHandleWidth(2 * kMargin);
-  columns->setChildrenCollapsible(false);
-  columns->addWidget(side);
-  auto* rows = new QSplitter(Qt::Vertical);
-  rows->addWidget(bar_);
-  rows->addWidget(live_);
-  rows->addWidget(output_);
-  columns->addWidget(rows);
-  columns->setStretchFactor(1, 1);
-  columns->setSizes({46 * digit, 1});
-
+MonitorWindow::MonitorWindow(const QString& settings_path)
+    : settings_file_(std::make_unique<SettingsFile>(settings_path)),
+      hub_(std::make_unique<Hub>(settings_file_->settings().preferences)),
+      messages_(new Messages),
+      pages_(new QTabWidget),
+      target_bar_(new TargetBar(*hub_)),
+      saving_diagnostics_(new ui::Job(this)) {
+  make_pages();
   auto* central = new QWidget;
   auto* layout = new QVBoxLayout(central);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(0);
-  layout->addWidget(error_banner_);
-  layout->addWidget(diagnosis_banner_);
-  auto* margins = new QVBoxLayout;
-  margins->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
-  margins->addWidget(columns);
-  layout->addLayout(margins, 1);
+  // Below the pages, so that a message moves nothing from under the pointer.
+  layout->addWidget(pages_, 1);
+  layout->addWidget(messages_);
+  layout->addWidget(target_bar_);
   setCentralWidget(central);
+  add_menus();
+  add_tray_icon();
+  setAcceptDrops(true);
+  if (!restoreGeometry(settings_file_->settings().window_geometry)) {
+    resize(QSize(1180, 700).boundedTo(screen()->availableSize() - QSize(8, 32)));
+  }
+
+  if (const std::optional<Error>& problem = settings_file_->problem()) messages_->show_error(*problem);
+  apply_preferences();
+  show_page(Page::kLauncher);
+  refresh();
+  startTimer(kPollMilliseconds);
 }
 
-void MonitorWindow::add_menus() {
-  QMenu* file = menuBar()->addMenu("&File");
-  file->addAction("&Start", Qt::Key_F5, this, [this] { start(); });
-  file->addAction("S&top", Qt::SHIFT | Qt::Key_F5, this, [this] { stop(); });
-  file->addSeparator();
-  file->addAction("Open the &Analyzer", this, [this] { open_analyzer({}); });
-  file->addSeparator();
-  file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, [this] { close(); });
-  ui::add_theme_menu(*menuBar()->addMenu("&View"));
+// The pages refer to the hub and the settings, so they go first.
+MonitorWindow::~MonitorWindow() {
+  if (QWidget* editing = focusWidget()) editing->clearFocus();
+  pages_->disconnect(this);
+  delete centralWidget();
 }
 
-void MonitorWindow::start() {
-  if (!hub_->can_start()) return;
-  error_banner_->hide();
-  remember();
-  hub_->start(launcher_->form());
+void MonitorWindow::make_pages() {
+  const auto failed = [this](const Error& error) { messages_->show_error(error); };
+  launcher_ =
+      new LauncherPage(*hub_, settings_file_->settings(),
+                       {.starting =
+                            [this] {
+                              messages_->hide_error();
+                              // An option that is still being typed counts.
+                              if (QWidget* editing = focusWidget(); !launcher_->isVisible() && editing) {
+                                editing->clearFocus();
+                                editing->setFocus();
+                              }
+                            },
+                        .settings_changed = [this] { remember(); },
+                        .failed = failed});
+  live_ = new LivePage;
+  connect(live_, &LivePage::capture_requested, this,
+          [this](pb::ipc::CaptureKind kind) { hub_->start_capture(kind); });
+  connect(live_, &LivePage::stop_requested, this, [this] { hub_->stop_capture(); });
+  connect(live_, &LivePage::failed, this,
+          [failed](const QString& sentence) { failed({sentence.toStdString()}); });
+  captures_ = new CapturesPage(
+      hub_->library(), [this](const QString& path) { open_analyzer({path}); }, failed);
+  auto* options = new OptionsPage(settings_file_->settings().preferences, [this] {
+    apply_preferences();
+    remember();
+  });
+
+  pages_->setDocumentMode(true);
+  pages_->setObjectName("pages");
+  pages_->addTab(with_margins(launcher_), "Launcher");
+  pages_->addTab(with_margins(make_scrolling(live_)), "Live Metrics");
+  pages_->addTab(with_margins(captures_), "Captures");
+  pages_->addTab(with_margins(options), "Options");
+  for (int i = 0; i < pages_->count(); ++i) pages_->setTabToolTip(i, QString("Ctrl+%1").arg(i + 1));
+  connect(pages_, &QTabWidget::currentChanged, this, [this] { refresh(); });
 }
 
-void MonitorWindow::stop() {
-  hub_->stop(os::monotonic_ns());
+void MonitorWindow::show_page(Page page) {
+  pages_->setCurrentIndex(static_cast<int>(page));
+  QWidget* content = page == Page::kLive ? live_ : pages_->currentWidget()->layout()->itemAt(0)->widget();
+  content->setFocus();
 }
 
-void MonitorWindow::open_analyzer(const QStringList& arguments) {
-  const QString analyzer = QCoreApplication::applicationDirPath() + "/sightline-analyzer";
-  if (QProcess::startDetached(analyzer, arguments)) return;
-  report_error(
-      concat("Cannot start ", ui::to_path(analyzer), "; keep it beside the monitor, or build again."));
+void MonitorWindow::bring_to_front() {
+  setWindowState(windowState() & ~Qt::WindowMinimized);
+  show();
+  raise();
+  activateWindow();
+}
+
+void MonitorWindow::apply_preferences() {
+  const Preferences& preferences = settings_file_->settings().preferences;
+  launcher_->form_panel().show_preferences(preferences);
+  if (std::exchange(default_metrics_, preferences.live_metrics) != preferences.live_metrics) {
+    live_->set_shown_metrics(default_metrics_.value_or(LivePage::default_metrics()));
+  }
 }
 
 void MonitorWindow::remember() {
-  save_settings({launcher_->form(), saveGeometry()}, settings_file_);
+  Settings& settings = settings_file_->settings();
+  settings.form = launcher_->form_panel().form();
+  settings.window_geometry = saveGeometry();
+  settings_file_->save();
 }
 
 void MonitorWindow::timerEvent(QTimerEvent* /*event*/) {
-  refresh(os::monotonic_ns());
+  refresh();
 }
 
-void MonitorWindow::refresh(int64_t now) {
-  const News news = hub_->poll(now);
-  for (const Error& error : news.errors) report_error(error.message);
-  for (const std::string& path : news.saved_captures) log::info(to_printable("Saved " + path));
-  if (news.program_started) output_->clear();
-  output_->append(news.program_output);
-  output_->refresh(now);
-
-  refresh_launcher(now);
-  refresh_diagnosis(now);
+void MonitorWindow::refresh() {
+  const int64_t now = os::monotonic_ns();
+  take(hub_->poll(now));
+  if (const Status saved = settings_file_->poll(); !saved) messages_->show_error(saved.error());
+  messages_->show_diagnosis(hub_->diagnosis());
+  launcher_->refresh(now);
+  refresh_live_page();
   refresh_captures();
+  target_bar_->refresh();
   refresh_title();
-  bar_->refresh();
+}
+
+void MonitorWindow::take(const News& news) {
+  for (const Error& error : news.errors) messages_->show_error(error);
+  for (const LaunchForm& form : news.launches) {
+    // The same diagnosis is news again for a new launch.
+    messages_->show_diagnosis({});
+    add_to_history(form, settings_file_->settings().history);
+    remember();
+  }
+  std::string recovered;
+  for (const SavedCapture& capture : news.saved_captures) {
+    messages_->log_only("Saved " + capture.path);
+    ++unseen_captures_;
+    if (capture.was_recovered)
+      recovered += concat(recovered.empty() ? "" : " and ", os::file_name(capture.path));
+  }
+  if (recovered.empty()) return;
+  messages_->show_notice(concat("A program ended abruptly, and what it had recorded was recovered as ",
+                                recovered, ". It is under Captures; Ctrl+O opens the latest."));
+}
+
+void MonitorWindow::refresh_live_page() {
   if (const Target* target = hub_->targets().selected()) {
     live_->show_target(target->client(), target->metrics(), target->clock());
-  } else {
-    live_->show_no_target(hub_->can_start()
-                              ? "Choose a Vulkan program and press Start to see its frame times."
-                              : "Waiting for the program to use Vulkan…");
-  }
-}
-
-void MonitorWindow::refresh_launcher(int64_t now) {
-  LauncherPanel::State state{hub_->can_start(), hub_->can_stop(), hub_->stop_would_kill(now)};
-  if (const ProgramRun* run = hub_->run()) {
-    state.status = ui::to_display(run->describe());
-    if (!run->is_running() && state.can_stop) state.status += " Its children go on.";
-    state.failed = run->has_failed();
-  }
-  launcher_->show_state(state);
-}
-
-void MonitorWindow::refresh_diagnosis(int64_t now) {
-  const std::string diagnosis = hub_->run() != nullptr ? hub_->run()->diagnosis(now) : std::string();
-  if (std::exchange(diagnosis_, diagnosis) == diagnosis) return;
-  if (diagnosis.empty()) {
-    diagnosis_banner_->hide();
     return;
   }
-  log::warning(to_printable(diagnosis));
-  diagnosis_banner_->show_message(ui::Banner::Severity::kWarning, ui::to_display(diagnosis));
+  const std::optional<Activity> launch = hub_->selected();
+  live_->show_no_target(launch && launch->can_stop()
+                            ? "Waiting for the program to use Vulkan…"
+                            : "Start a Vulkan program from the Launcher (Ctrl+1) to see its metrics.");
 }
 
 void MonitorWindow::refresh_captures() {
-  QStringList unfinished;
-  for (const Target* target : hub_->targets().listed()) {
-    if (target->is_capturing()) unfinished += ui::from_path(target->client().capture_status().path());
-  }
-  captures_->show_captures(hub_->captures(), unfinished);
+  captures_->refresh(hub_->unfinished_captures());
+  if (captures_->isVisible()) unseen_captures_ = 0;
+  const QString title =
+      unseen_captures_ == 0 ? "Captures" : QString("Captures (%1 new)").arg(unseen_captures_);
+  constexpr int kTab = static_cast<int>(Page::kCaptures);
+  if (pages_->tabText(kTab) != title) pages_->setTabText(kTab, title);
 }
 
 // The task bar then shows the state while a game covers the window.
 void MonitorWindow::refresh_title() {
   QString title = "Sightline Monitor";
   if (const Target* target = hub_->targets().selected(); target != nullptr && target->is_alive()) {
-    title.prepend(ui::to_display(target->client().hello().program()) +
-                  (target->is_capturing() ? " (capturing) – " : " – "));
+    title.prepend(ui::to_display(target->name()) + (target->is_capturing() ? " (capturing) – " : " – "));
   }
   setWindowTitle(title);
 }
 
-void MonitorWindow::report_error(const std::string& sentence) {
-  log::error(to_printable(sentence));
-  error_banner_->show_message(ui::Banner::Severity::kError, ui::to_display(sentence));
+void MonitorWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape) return messages_->dismiss_all();
+  QMainWindow::keyPressEvent(event);
 }
 
 void MonitorWindow::closeEvent(QCloseEvent* event) {
+  // Which completes an option that is still being typed.
+  if (QWidget* editing = focusWidget()) editing->clearFocus();
   remember();
+  if (!is_quitting_ && settings_file_->settings().preferences.stays_in_tray &&
+      QSystemTrayIcon::isSystemTrayAvailable()) {
+    hide();
+    return event->ignore();
+  }
   QMainWindow::closeEvent(event);
 }
 
@@ -220,11 +240,9 @@ void MonitorWindow::dropEvent(QDropEvent* event) {
   if (path.isEmpty()) return;
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  if (path.endsWith(".sltrace")) {
-    open_analyzer({path});
-  } else {
-    launcher_->set_program(path);
-  }
+  if (path.endsWith(".sltrace")) return open_analyzer({path});
+  launcher_->form_panel().set_program(path);
+  show_page(Page::kLauncher);
 }
 
 }  // namespace sightline::monitor

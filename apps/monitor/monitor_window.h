@@ -2,60 +2,78 @@
 
 #include <QMainWindow>
 #include <memory>
-#include <string>
+#include <optional>
+#include <vector>
 
-class QSettings;
+#include "base/metrics.h"
+
+class QTabWidget;
 
 namespace sightline::ui {
-class Banner;
+class Job;
 }
 
 namespace sightline::monitor {
 
-class CaptureList;
+class CapturesPage;
 class Hub;
-class LauncherPanel;
+class LauncherPage;
 class LivePage;
+class Messages;
+class SettingsFile;
 class TargetBar;
-class OutputPane;
+struct News;
 
-// Polls the hub on a timer and hands its state to the panels. Closing it leaves every program running.
+// Polls the hub on a timer and hands its state to the pages. Closing it leaves every program running.
 class MonitorWindow : public QMainWindow {
  public:
-  explicit MonitorWindow(QSettings& settings_file);
+  explicit MonitorWindow(const QString& settings_path);
   ~MonitorWindow() override;
+
+  void bring_to_front();
 
  protected:
   void timerEvent(QTimerEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
  private:
-  void lay_out();
-  void add_menus();
-  void start();
-  void stop();
-  void open_analyzer(const QStringList& arguments);
+  enum class Page : uint8_t { kLauncher, kLive, kCaptures, kOptions };
+
+  void make_pages();
+  void show_page(Page page);
+  void apply_preferences();
   void remember();
 
-  void refresh(int64_t now);
-  void refresh_launcher(int64_t now);
-  void refresh_diagnosis(int64_t now);
+  void refresh();
+  void take(const News& news);
+  void refresh_live_page();
   void refresh_captures();
   void refresh_title();
-  void report_error(const std::string& sentence);
 
-  QSettings& settings_file_;
+  // In monitor_commands.cpp.
+  void add_menus();
+  void add_tray_icon();
+  void open_analyzer(const QStringList& arguments);
+  void open_latest_capture();
+  void ask_to_save_diagnostics();
+  void quit();
+
+  std::unique_ptr<SettingsFile> settings_file_;
   std::unique_ptr<Hub> hub_;
-  ui::Banner* error_banner_;
-  ui::Banner* diagnosis_banner_;
-  std::string diagnosis_;
-  LauncherPanel* launcher_;
-  CaptureList* captures_;
-  OutputPane* output_;
-  TargetBar* bar_;
-  LivePage* live_;
+  Messages* messages_;
+  QTabWidget* pages_;
+  LauncherPage* launcher_ = nullptr;
+  LivePage* live_ = nullptr;
+  CapturesPage* captures_ = nullptr;
+  TargetBar* target_bar_;
+  ui::Job* saving_diagnostics_;
+  // The set that the live page was last given. Its own changes stand until that changes.
+  std::optional<std::vector<Metric>> default_metrics_;
+  int unseen_captures_ = 0;
+  bool is_quitting_ = false;
 };
 
 }  // namespace sightline::monitor

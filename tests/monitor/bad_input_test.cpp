@@ -40,25 +40,28 @@ TEST_F(BadInput, EachFieldIsChecked) {
   fill(kWorkingDirectory, scratch.file("nowhere"));
   expect_start_to_say("nowhere does not exist");
   fill(kWorkingDirectory, "");
+  fill(kEnvironment, "NO_VALUE");
+  expect_start_to_say("NO_VALUE");
+  fill(kEnvironment, "");
   // Even root cannot write below a file.
-  fill(kCaptureDirectory, text_file + "/captures");
+  set_capture_directory(text_file + "/captures");
   expect_start_to_say("choose another capture directory");
   EXPECT_FALSE(os::exists(mark));
 
-  fill(kCaptureDirectory, "");
+  set_capture_directory(scratch.file("captures"));
   expect_start_to_say("game ended without using Vulkan");
   EXPECT_TRUE(os::exists(mark));
-  EXPECT_THAT(capture_files(), IsEmpty());
+  EXPECT_THAT(os::list_directory(scratch.file("captures")), IsEmpty());
 }
 
 TEST_F(BadInput, ALostCaptureDirectoryDoesNotBreakTheProgram) {
   const std::string directory = desktop.scratch().file("captures");
-  fill(kCaptureDirectory, directory);
+  set_capture_directory(directory);
   start_cube(kFrameMode);
   ASSERT_EQ(std::remove(directory.c_str()), 0);
   desktop.scratch().write("captures", "now a file");
 
-  use(kCaptureButton);
+  press({"F9"});
   wait_for_message(directory);
   wait_for_frames(20);
   EXPECT_THAT(monitor->err(), testing::Not(HasSubstr("Saved")));
@@ -66,11 +69,11 @@ TEST_F(BadInput, ALostCaptureDirectoryDoesNotBreakTheProgram) {
 
 TEST_F(BadInput, AFileThatIsNoCaptureHarmsNeitherWindowNorFile) {
   desktop.scratch().write("notes.sltrace", "This is no capture.");
-  fill(kCaptureDirectory, desktop.scratch().path());
+  set_capture_directory(desktop.scratch().path());
   EXPECT_TRUE(wait_until([&] {
-    use(kCaptureList);
-    desktop.press("Return");
-    return wait_until([&] { return desktop.windows().size() > 1; }, 10 * os::kSecond);
+    press({"ctrl+o"});
+    return wait_until([&] { return !descendants_running(product_program("sightline-analyzer")).empty(); },
+                      os::kSecond);
   }));
   desktop.window_titled("Sightline Analyzer");
   EXPECT_TRUE(monitor->is_running());

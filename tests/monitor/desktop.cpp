@@ -9,8 +9,9 @@
 namespace sightline::test {
 
 Desktop::Desktop()
-    : environment_(
-          with(clean_environment(scratch_), {{"DISPLAY", display_.name()}, {"LP_NUM_THREADS", "1"}})),
+    : environment_(with(clean_environment(scratch_), {{"DISPLAY", display_.name()},
+                                                      {"LP_NUM_THREADS", "1"},
+                                                      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"}})),
       window_manager_({{"openbox", "--sm-disable", "--startup", "echo ready"}, environment_}) {
   if (!window_manager_.wait_for_output("ready")) {
     throw std::runtime_error("Openbox did not start: " + window_manager_.err());

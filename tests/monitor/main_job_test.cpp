@@ -15,13 +15,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-size_t whole_frames(const Store& store) {
-  const Track* track = store.main_frames();
-  if (track == nullptr) return 0;
-  return static_cast<size_t>(std::count_if(track->frames.begin(), track->frames.end(),
-                                           [](const Frame& frame) { return !frame.cut; }));
-}
-
 double seconds_in(const Store& store) {
   return static_cast<double>(store.bounds().duration()) / os::kSecond;
 }
@@ -71,22 +64,15 @@ class MainJob : public MonitorSession {
  protected:
   // The list learns of a capture a moment after it is saved, so the user may have to press again.
   WindowId open_from_list(const std::string& path) {
-    const auto analyzer_is_running = [&] { return !descendants_running("sightline-analyzer").empty(); };
+    const auto analyzer_is_running = [&] {
+      return !descendants_running(product_program("sightline-analyzer")).empty();
+    };
     EXPECT_TRUE(wait_until([&] {
-      use(kCaptureList);
-      desktop.press("Return");
+      press({"ctrl+3", "Return"});
       return wait_until(analyzer_is_running, 5 * os::kSecond);
     }));
     // The analyzer names a file in its title only once it has loaded it.
     return desktop.window_titled(std::string(os::file_name(path)));
-  }
-
-  std::vector<int> descendants_running(std::string_view program) const {
-    std::vector<int> pids = descendants(desktop.scratch());
-    std::erase_if(pids, [&](int pid) {
-      return !contents_of(concat("/proc/", pid, "/cmdline")).starts_with(product_program(program));
-    });
-    return pids;
   }
 };
 
@@ -109,7 +95,7 @@ TEST_F(MainJob, StartPressTheKeyAndOpenTheTrace) {
   EXPECT_THAT(slices(store, category::kCommand), IsEmpty());
 
   const WindowId analyzer = open_from_list(saved.path());
-  EXPECT_THAT(descendants_running("sightline-analyzer"),
+  EXPECT_THAT(descendants_running(product_program("sightline-analyzer")),
               Contains(parse_number<int>(desktop.xdotool({"getwindowpid", analyzer})).value_or(0)));
   wait_for_frames(3);
 }
@@ -120,53 +106,63 @@ TEST_F(MainJob, FrameByKeyAndByButton) {
   expect_one_frame_of_draws(wait_for_capture(1, STATE_SAVED).path());
 
   wait_for_message("Saved " + capture_files().at(0));
-  use(kCaptureButton);
+  press({"F9"});
   expect_one_frame_of_draws(wait_for_capture(2, STATE_SAVED).path());
   EXPECT_EQ(capture_files().size(), 2U);
 }
 
 TEST_F(MainJob, StreamByKeyOutlastsATrace) {
+  set_trace_seconds("0.2");
   start_cube(kStreamMode);
   press_in_cube("ctrl+shift+s");
   EXPECT_EQ(wait_for_capture(1, STATE_RECORDING).kind(), pb::ipc::KIND_STREAM);
-  const int64_t until = os::monotonic_ns() + 7 * os::kSecond;
+  const int64_t until = os::monotonic_ns() + os::kSecond;
   while (os::monotonic_ns() < until) wait_for_frames(10);
   EXPECT_TRUE(cube->is_capturing());
 
   press_in_cube("ctrl+shift+s");
   const Store store = open_capture(wait_for_capture(1, STATE_SAVED).path());
-  EXPECT_GT(seconds_in(store), 6);
+  EXPECT_GT(seconds_in(store), 0.5);
   expect_sound_frames(store, 5);
 }
 
 TEST_F(MainJob, StreamByButton) {
   start_cube(kStreamMode);
-  use(kCaptureButton);
+  press({"F9"});
   EXPECT_EQ(wait_for_capture(1, STATE_RECORDING).kind(), pb::ipc::KIND_STREAM);
   desktop.window_titled("vkcube (capturing)");
   wait_for_frames(50);
-  use(kCaptureButton);
+  press({"F9"});
   expect_sound_frames(open_capture(wait_for_capture(1, STATE_SAVED).path()), 10);
 }
 
-TEST_F(MainJob, KillingTheMonitorHarmsNeitherProgramNorCapture) {
-  start_cube(kTraceMode);
-  use(kCaptureButton);
+TEST_F(MainJob, KillingTheMonitorHarmsNeitherProgramNorCaptureNorSystem) {
+  const Command vulkaninfo{{"vulkaninfo", "--summary"}, desktop.environment()};
+  const Outcome before = run(vulkaninfo);
+  ASSERT_THAT(before.out, HasSubstr("llvmpipe")) << before;
+  start_cube(kStreamMode);
+  press({"F9"});
   wait_for_capture(1, STATE_RECORDING);
   monitor->signal_group(SIGKILL);
   EXPECT_EQ(monitor->wait().status, 128 + SIGKILL);
+  EXPECT_EQ(run(vulkaninfo).out, before.out);
 
+  wait_for_frames(50);
+  press_in_cube("ctrl+shift+s");
   const std::string path = wait_for_capture(1, STATE_SAVED).path();
-  const Store store = open_capture(path);
-  EXPECT_GT(seconds_in(store), 4.5);
-  expect_sound_frames(store, 10);
-  wait_for_frames(20);
+  expect_sound_frames(open_capture(path), 10);
 
   open_monitor();
   desktop.window_titled("vkcube – Sightline Monitor");
   open_from_list(path);
-  use(kCaptureButton);
+  press({"F9"});
   wait_for_capture(2, STATE_RECORDING);
+
+  // The new monitor can also stop what the old one started.
+  desktop.window_titled("vkcube (capturing)");
+  press({"shift+F5"});
+  wait_for_capture(2, STATE_SAVED);
+  EXPECT_TRUE(wait_until([&] { return descendants_running("vkcube").empty(); }));
 }
 
 TEST_F(MainJob, AProgramCanStillPrintAfterTheMonitorIsKilled) {
@@ -184,9 +180,7 @@ TEST_F(MainJob, AProgramCanStillPrintAfterTheMonitorIsKilled) {
 
 TEST_F(MainJob, ClosingTheMonitorLeavesTheProgramRunning) {
   start_cube(kTraceMode);
-  desktop.focus(monitor_window);
-  desktop.press("ctrl+q");
-  EXPECT_EQ(monitor->wait().status, 0);
+  quit_monitor();
   press_in_cube("ctrl+shift+c");
   EXPECT_EQ(whole_frames(open_capture(wait_for_capture(1, STATE_SAVED).path())), 1U);
   wait_for_frames(20);
@@ -194,25 +188,49 @@ TEST_F(MainJob, ClosingTheMonitorLeavesTheProgramRunning) {
 
 TEST_F(MainJob, StopFinishesTheCaptureFirst) {
   start_cube(kStreamMode);
-  use(kCaptureButton);
+  press({"F9"});
   desktop.window_titled("vkcube (capturing)");
   wait_for_frames(50);
   desktop.press("shift+F5");
   expect_sound_frames(open_capture(wait_for_capture(1, STATE_SAVED).path()), 10);
   EXPECT_TRUE(wait_until([&] { return !os::exists(concat("/proc/", cube->hello().pid())); }));
+
+  // What was stopped on purpose has not crashed, and leaves nothing behind.
+  const std::string runtime = desktop.environment().at("SIGHTLINE_RUNTIME_DIR");
+  EXPECT_TRUE(wait_until([&] { return os::list_directory(runtime) == std::vector<std::string>{"monitor"}; }));
+  quit_monitor();
+  EXPECT_THAT(os::list_directory(runtime), IsEmpty());
+  EXPECT_EQ(capture_files().size(), 1U);
 }
 
 TEST_F(MainJob, TheCaptureOfAKilledProgramIsRecovered) {
   start_cube(kStreamMode);
-  use(kCaptureButton);
+  press({"F9"});
   const std::string path = wait_for_capture(1, STATE_RECORDING).path();
   wait_for_frames(50);
   ASSERT_EQ(kill(static_cast<pid_t>(cube->hello().pid()), SIGKILL), 0);
 
   wait_for_message("Saved " + path);
+  wait_for_message("A program ended abruptly");
   const Store store = open_capture(path);
   EXPECT_GE(whole_frames(store), 10U);
   EXPECT_THAT(store.warnings(), Contains(HasSubstr("crashed or was killed")));
+}
+
+TEST_F(MainJob, TheFlightRecorderIsSavedOnRequestAndAfterACrash) {
+  start_cube(kTraceMode);
+  wait_for_frames(50);
+  press({"shift+F9"});
+  wait_for_message("Saved ");
+  ASSERT_EQ(capture_files().size(), 1U);
+  EXPECT_GE(whole_frames(open_capture(capture_files()[0])), 10U);
+
+  ASSERT_EQ(kill(static_cast<pid_t>(cube->hello().pid()), SIGKILL), 0);
+  wait_for_message("_crash.sltrace. It is under Captures");
+  ASSERT_THAT(capture_files(), Contains(testing::EndsWith("_crash.sltrace")));
+  for (const std::string& path : capture_files()) {
+    EXPECT_GE(whole_frames(open_capture(path)), 10U);
+  }
 }
 
 }  // namespace

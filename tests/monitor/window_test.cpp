@@ -1,106 +1,18 @@
-// What the window shows, read from its widgets. The programs and the layer are real.
-#include <gmock/gmock.h>
-
-#include <QApplication>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QDropEvent>
 #include <QFileDialog>
-#include <QLabel>
-#include <QLineEdit>
 #include <QMimeData>
-#include <QPlainTextEdit>
 #include <QPushButton>
-#include <QRadioButton>
-#include <QSettings>
-#include <QTreeWidget>
 #include <csignal>
 
-#include "monitor/desktop.h"
 #include "monitor/model/output_lines.h"
-#include "monitor/monitor_window.h"
-#include "ui/banner.h"
+#include "monitor/window_fixture.h"
 
 namespace sightline::test {
 namespace {
 
 using testing::HasSubstr;
-
-constexpr const char* kCube = "vkcube --width 100 --height 100";
-
-class Window : public testing::Test {
- protected:
-  Window() { reopen(); }
-  ~Window() override { end_descendants(scratch); }
-
-  void reopen() {
-    if (window) window->close();
-    window = std::make_unique<monitor::MonitorWindow>(settings);
-    window->show();
-  }
-
-  // By the name that a screen reader says, or by the object's own.
-  template <class Widget>
-  Widget& find(const QString& name) const {
-    for (QWidget* child : window->findChildren<QWidget*>()) {
-      auto* widget = dynamic_cast<Widget*>(child);
-      if (widget != nullptr && (child->objectName() == name || child->accessibleName() == name))
-        return *widget;
-    }
-    throw std::runtime_error("No widget is named " + name.toStdString());
-  }
-  template <class Button>
-  Button& button(const QString& text) const {
-    for (Button* found : window->findChildren<Button*>()) {
-      if (found->text().remove('&') == text) return *found;
-    }
-    throw std::runtime_error("No button reads " + text.toStdString());
-  }
-  void fill(const char* field, const std::string& text) const {
-    find<QLineEdit>(field).setText(text.c_str());
-  }
-  std::string field(const char* name) const { return find<QLineEdit>(name).text().toStdString(); }
-  std::string label(const char* name) const { return find<QLabel>(name).text().toStdString(); }
-  std::string output() const { return find<QPlainTextEdit>("output").toPlainText().toStdString(); }
-  std::string tile(const char* name) const {
-    return find<QWidget>(name).accessibleDescription().toStdString();
-  }
-  std::string banner(const char* name) const {
-    const auto& found = find<ui::Banner>(name);
-    return found.isVisible() ? found.text().toStdString() : "";
-  }
-
-  template <class Condition>
-  static bool eventually(Condition condition) {
-    return wait_until([&] {
-      QApplication::processEvents();
-      return condition();
-    });
-  }
-  template <class Read>
-  static testing::AssertionResult shows(Read read, const std::string& text) {
-    if (eventually([&] { return read().find(text) != std::string::npos; }))
-      return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "it shows \"" << read() << '"';
-  }
-
-  void start_script(const std::string& commands) const {
-    fill("Program", scratch.write_script("game", commands));
-    button<QPushButton>("Start").click();
-  }
-
-  ScratchDirectory scratch;
-  VirtualDisplay display;
-  Environment environment =
-      with(clean_environment(scratch), {{"DISPLAY", display.name()},
-                                        {"LP_NUM_THREADS", "1"},
-                                        {"QT_QPA_PLATFORM", "offscreen"},
-                                        {"SIGHTLINE_CAPTURE_DIR", scratch.file("captures")}});
-  ScopedVariables variables{environment};
-  int argument_count = 0;
-  QApplication application{argument_count, nullptr};
-  QSettings settings{scratch.file("settings.ini").c_str(), QSettings::IniFormat};
-  std::unique_ptr<monitor::MonitorWindow> window;
-};
 
 TEST_F(Window, PassesQuotedArgumentsAndShowsOutputAndStatus) {
   ASSERT_TRUE(os::make_directories(scratch.file("a place")));
@@ -108,36 +20,31 @@ TEST_F(Window, PassesQuotedArgumentsAndShowsOutputAndStatus) {
   fill("Working directory", scratch.file("a place"));
   start_script(R"(printf '[%s]' "$@"; echo; pwd >&2; exit 3)");
 
-  EXPECT_TRUE(shows([&] { return label("run_status"); }, "game exited with status 3."));
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "Exited with status 3"));
   EXPECT_TRUE(shows([&] { return output(); },
                     "[a b][][it's][$HOME][größe][<b>x</b>]\n" + scratch.file("a place") + "\n"));
   EXPECT_TRUE(shows([&] { return banner("diagnosis"); }, "status 3 without using Vulkan"));
-  EXPECT_EQ(tile("Frame time"), "n/a");
 }
 
 TEST_F(Window, ShowsAnErrorUntilTheNextStart) {
   fill("Program", scratch.file("absent"));
-  button<QPushButton>("Start").click();
+  click("Start");
   EXPECT_TRUE(shows([&] { return banner("error"); }, "there is no such file"));
   start_script("echo fine");
   EXPECT_TRUE(shows([&] { return output(); }, "fine"));
   EXPECT_EQ(banner("error"), "");
 }
 
-TEST_F(Window, RemembersTheFormButNotAnotherVersions) {
-  settings.setValue("version2/program", "newer");
-  reopen();
-  EXPECT_EQ(field("Program"), "");
+TEST_F(Window, RemembersTheForm) {
   fill("Program", "game");
   fill("Arguments", "--map 'a, b'");
   fill("Working directory", "~/games");
-  button<QRadioButton>("Stream").click();
+  click("Stream");
   reopen();
   EXPECT_EQ(field("Program"), "game");
   EXPECT_EQ(field("Arguments"), "--map 'a, b'");
   EXPECT_EQ(field("Working directory"), "~/games");
-  EXPECT_TRUE(button<QRadioButton>("Stream").isChecked());
-  EXPECT_EQ(settings.value("version2/program"), "newer");
+  EXPECT_TRUE(find<QAbstractButton>("Stream").isChecked());
 }
 
 TEST_F(Window, TakesAProgramByDropOrBrowsing) {
@@ -151,7 +58,7 @@ TEST_F(Window, TakesAProgramByDropOrBrowsing) {
   EXPECT_EQ(field("Working directory"), "/opt/my game");
 
   const std::string script = scratch.write_script("game", "true");
-  button<QPushButton>("Browse…").click();
+  click("Browse…");
   find<QLineEdit>("fileNameEdit").setText(script.c_str());
   static_cast<QDialog*>(window->findChild<QFileDialog*>())->accept();
   EXPECT_EQ(field("Program"), script);
@@ -163,12 +70,15 @@ TEST_F(Window, TabVisitsTheControlsInReadingOrder) {
   QWidget* const first = &find<QLineEdit>("Program");
   for (QWidget* widget = first->nextInFocusChain(); widget != first; widget = widget->nextInFocusChain()) {
     const bool is_stop = (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr;
-    if (is_stop && widget->isVisible() && !widget->objectName().isEmpty()) {
-      visited.push_back(widget->objectName().toStdString());
+    if (is_stop && widget->isVisible() && !widget->accessibleName().isEmpty()) {
+      visited.push_back(widget->accessibleName().toStdString());
     }
   }
-  EXPECT_THAT(visited, testing::ElementsAre("Arguments", "Working directory", "Capture directory", "start",
-                                            "stop", "captures", "targets", "capture", "passes", "output"));
+  // Of the modes, only the chosen one is a stop.
+  std::erase_if(visited, [](const std::string& name) { return name == "Frame" || name == "Stream"; });
+  EXPECT_THAT(visited, testing::ElementsAre("Browse…", "Arguments", "Working directory", "Choose…",
+                                            "Environment", "Trace", "Start", "Copy Launch Command", "History",
+                                            "Programs", "Stop", "Relaunch", "Program output", "Target"));
 }
 
 TEST_F(Window, AFloodOfOutputNeitherWaitsForTheWindowNorFillsIt) {
@@ -183,42 +93,89 @@ TEST_F(Window, AFloodOfOutputNeitherWaitsForTheWindowNorFillsIt) {
 TEST_F(Window, OffersToKillAProgramThatIgnoresStop) {
   start_script("trap '' TERM; echo deaf; sleep 600");
   ASSERT_TRUE(shows([&] { return output(); }, "deaf"));
-  auto& stop = find<QPushButton>("stop");
+  auto& stop = find<QPushButton>("Stop");
   stop.click();
   ASSERT_TRUE(eventually([&] { return stop.text() == "Kill"; }));
   stop.click();
-  EXPECT_TRUE(shows([&] { return label("run_status"); }, "signal 9"));
-  EXPECT_TRUE(find<QPushButton>("start").isEnabled());
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "signal 9"));
+  EXPECT_TRUE(eventually([&] { return !stop.isEnabled(); }));
 }
 
 TEST_F(Window, WithdrawsItsDiagnosisWhenVulkanComesLate) {
   start_script("until [ -e " + scratch.file("go") + " ]; do sleep 0.1; done; exec " + kCube);
   ASSERT_TRUE(shows([&] { return banner("diagnosis"); }, "game has not used Vulkan yet"));
+  EXPECT_THAT(table("Programs"), HasSubstr("Waiting for Vulkan"));
   scratch.write("go", "");
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
-  EXPECT_EQ(banner("diagnosis"), "");
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "|Running|"));
+  EXPECT_TRUE(eventually([&] { return banner("diagnosis").empty(); }));
 }
 
 TEST_F(Window, ShowsLiveFiguresAndTheProgressOfACapture) {
+  open_options("Trace");
+  find<QDoubleSpinBox>("Duration").setValue(600);
   start_script(std::string("exec ") + kCube);
-  for (const char* name : {"Frame time", "CPU busy", "GPU busy"}) {
-    EXPECT_TRUE(shows([&] { return tile(name); }, "s")) << name;
-  }
-  EXPECT_TRUE(eventually([&] { return tile("Draws/frame") == "1"; }));
-  auto& passes = find<QTreeWidget>("passes");
-  ASSERT_TRUE(eventually([&] { return passes.topLevelItemCount() == 1; }));
-  EXPECT_EQ(passes.topLevelItem(0)->text(0).toStdString(), "Render pass 100×100");
-  EXPECT_TRUE(shows([&] { return label("key_hint"); }, "Press Ctrl+Shift+T"));
+  open(kLive);
+  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  EXPECT_TRUE(shows([&] { return label("key_hint"); }, "Ctrl+Shift+T captures a trace"));
 
-  button<QPushButton>("Capture Trace").click();
-  EXPECT_TRUE(shows([&] { return label("capture_status"); }, " s of 5 s"));
+  click("capture_trace");
+  EXPECT_TRUE(shows([&] { return label("capture_status"); }, " s of 600 s"));
+  open(kCaptures);
+  EXPECT_TRUE(shows([&] { return table("Captures"); }, "Recording"));
+  EXPECT_FALSE(find<QPushButton>("Open in Analyzer").isEnabled());
+  click("capture");
   EXPECT_TRUE(shows([&] { return label("capture_status"); }, "Saved vkcube_"));
-  EXPECT_TRUE(eventually([&] { return button<QPushButton>("Open in Analyzer").isEnabled(); }));
+  EXPECT_TRUE(shows([&] { return label("summary"); }, "99th percentile"));
+  EXPECT_TRUE(find<QPushButton>("Open in Analyzer").isEnabled());
+}
+
+TEST_F(Window, ListsWhatACrashLeftWithANotice) {
+  const Child cube({{"sh", "-c", std::string("exec ") + kCube}, with_layer(environment)});
+  open(kLive);
+  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
+  cube.send_signal(SIGKILL);
+  EXPECT_TRUE(shows([&] { return banner("notice"); }, "_crash.sltrace"));
+  EXPECT_EQ(find<QTabWidget>("pages").tabText(kCaptures), "Captures (1 new)");
+  open(kCaptures);
+  EXPECT_TRUE(shows([&] { return table("Captures"); }, "_crash|"));
+  EXPECT_TRUE(shows([&] { return label("summary"); }, "crashed"));
+}
+
+TEST_F(Window, FiltersCapturesAndMovesOneToTheTrash) {
+  ASSERT_TRUE(os::make_directories(scratch.file("captures")));
+  const std::string data = environment.at("HOME") + "/.local/share";
+  ASSERT_TRUE(os::make_directories(data));
+  const std::string kept = scratch.write("captures/kept.sltrace", "no capture");
+  const std::string unwanted = scratch.write("captures/unwanted.sltrace", "");
+  open(kCaptures);
+  ASSERT_TRUE(shows([&] { return table("Captures"); }, "unwanted"));
+  fill("Filter", "KEPT");
+  EXPECT_TRUE(shows([&] { return label("summary"); }, "Cannot open " + kept));
+  fill("Filter", "unw");
+  click("Move to Trash");
+  EXPECT_TRUE(eventually([&] { return table("Captures").empty(); }));
+  EXPECT_FALSE(os::exists(unwanted));
+  EXPECT_TRUE(os::exists(data + "/Trash/files/unwanted.sltrace"));
+  EXPECT_TRUE(os::exists(kept));
+}
+
+TEST_F(Window, EachLaunchHasItsOwnOutputAndStop) {
+  for (const std::string name : {"one", "two"}) {
+    fill("Program", scratch.write_script(name, "echo I am " + name + "; exec sleep 600"));
+    click("Start");
+    ASSERT_TRUE(eventually([&] { return output() == "I am " + name + "\n"; }));
+  }
+  select_row("Programs", 0);
+  EXPECT_TRUE(eventually([&] { return output() == "I am one\n"; }));
+  click("Stop");
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "Stopped|\ntwo|"));
+  EXPECT_THAT(table("Programs"), testing::EndsWith("Waiting for Vulkan|\n"));
 }
 
 TEST_F(Window, ListsTheChildrenOfAScriptAndAProgramStartedElsewhere) {
   const Child stranger({{"sh", "-c", std::string("exec ") + kCube},
-                        with(with_layer(environment), {{"SIGHTLINE_CAPTURE_DIR", scratch.path()}})});
+                        with(with_layer(environment),
+                             {{"SIGHTLINE_CAPTURE_DIR", scratch.path()}, {"SIGHTLINE_MODE", "frame"}})});
   auto& targets = find<QComboBox>("targets");
   ASSERT_TRUE(eventually([&] { return targets.count() == 1; }));
   const QString stranger_title = QString("vkcube (PID %1)").arg(stranger.pid());
@@ -227,16 +184,19 @@ TEST_F(Window, ListsTheChildrenOfAScriptAndAProgramStartedElsewhere) {
   start_script(std::string(kCube) + " &\n" + kCube + " &");
   ASSERT_TRUE(eventually([&] { return targets.count() == 3; }));
   EXPECT_NE(targets.currentText(), stranger_title);
-  EXPECT_TRUE(shows([&] { return label("run_status"); }, "children"));
+  EXPECT_THAT(table("Programs"), HasSubstr("started elsewhere"));
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "children"));
 
   // Its capture goes to its own directory, and is listed all the same.
   emit targets.activated(targets.findText(stranger_title));
   find<QPushButton>("capture").click();
-  auto& captures = find<QTreeWidget>("captures");
-  ASSERT_TRUE(eventually([&] { return captures.topLevelItemCount() == 1; }));
-  EXPECT_THAT(captures.topLevelItem(0)->text(0).toStdString(), HasSubstr(std::to_string(stranger.pid())));
+  open(kCaptures);
+  EXPECT_TRUE(shows([&] { return table("Captures"); }, std::to_string(stranger.pid())));
 
-  find<QPushButton>("stop").click();
+  open(kLauncher);
+  select_row("Programs", 0);
+  ASSERT_TRUE(eventually([&] { return find<QPushButton>("Stop").isEnabled(); }));
+  click("Stop");
   EXPECT_TRUE(eventually([&] { return targets.count() == 1; }));
   EXPECT_TRUE(stranger.is_running());
 }
@@ -245,20 +205,28 @@ TEST_F(Window, SaysWhyKeysDoNotWorkWithoutAWindow) {
   start_script(
       "exec ffmpeg -v error -nostdin -re -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi "
       "-i testsrc2=size=64x64 -vf format=yuv420p,hwupload,hflip_vulkan,hwdownload,format=yuv420p -f null -");
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
+  open(kLive);
+  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
   EXPECT_TRUE(shows([&] { return label("key_hint"); }, "no X11 window"));
   EXPECT_TRUE(find<QPushButton>("capture").isEnabled());
 }
 
 TEST_F(Window, AStoppedProgramIsDiagnosedAndBlocksNothing) {
   const Child cube({{"sh", "-c", std::string("exec ") + kCube}, with_layer(environment)});
-  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
+  open(kLive);
+  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, " FPS"));
   cube.send_signal(SIGSTOP);
-  ASSERT_TRUE(shows([&] { return tile("Frame rate"); }, "n/a"));
-  find<QPushButton>("capture").click();
+  ASSERT_TRUE(shows([&] { return banner("diagnosis"); }, "is stopped by a signal"));
+  click("capture");
   EXPECT_TRUE(shows([&] { return banner("error"); }, "vkcube does not answer"));
+
+  // A monitor that opens now gets no greeting from it.
+  reopen();
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "Does not answer"));
+  EXPECT_TRUE(shows([&] { return banner("diagnosis"); }, "is stopped by a signal"));
   cube.send_signal(SIGCONT);
-  EXPECT_TRUE(shows([&] { return tile("Frame rate"); }, " fps"));
+  EXPECT_TRUE(shows([&] { return table("Programs"); }, "vkcube"));
+  EXPECT_TRUE(eventually([&] { return banner("diagnosis").empty(); }));
 }
 
 }  // namespace

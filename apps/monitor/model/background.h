@@ -17,6 +17,10 @@ class Background {
     future_ = std::async(std::launch::async, std::move(job));
   }
 
+  void wait() const {
+    if (is_busy()) future_.wait();
+  }
+
   // The result, once, after the job has finished.
   std::optional<T> take() {
     if (!is_busy() || future_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};

@@ -9,8 +9,7 @@ namespace sightline::monitor {
 class Target;
 
 struct CaptureState {
-  // With an ampersand before its key.
-  std::string button = "&Capture";
+  std::string button = "Capture";
   bool button_enabled = false;
   std::string status;
   bool failed = false;

@@ -2,59 +2,62 @@
 // can wait on a disk runs in the background.
 #pragma once
 
-#include <QSet>
-
-#include "capture/pool/recovery.h"
-#include "monitor/model/background.h"
-#include "monitor/model/capture_files.h"
-#include "monitor/model/launch_form.h"
+#include "launch/diagnostics.h"
+#include "monitor/captures/capture_library.h"
+#include "monitor/model/activity.h"
+#include "monitor/model/diagnoser.h"
 #include "monitor/model/program_run.h"
 #include "monitor/model/target_list.h"
+#include "monitor/settings/preferences.h"
 
 namespace sightline::monitor {
 
 class Hub {
  public:
-  Hub();
+  // It follows the preferences as they change.
+  explicit Hub(const Preferences& preferences);
 
   News poll(int64_t now);
 
-  bool can_start() const { return !starting_.is_busy() && (!run_ || !run_->is_running()); }
   // The outcome comes as news.
   void start(const LaunchForm& form);
-  // Also after a launcher script has ended, while its children go on.
-  bool can_stop() const;
-  bool stop_would_kill(int64_t now) const { return can_stop() && run_->is_overdue(now); }
-  void stop(int64_t now);
-  // The latest, or null.
-  const ProgramRun* run() const { return run_.get(); }
+  bool is_starting() const { return !starting_.empty(); }
+  // Stops the selected launch if it is active, then starts it again. False if no launch is selected.
+  bool relaunch(int64_t now);
+
+  // Each launch with its children, oldest first, then the programs that were started elsewhere.
+  std::vector<Activity> activities();
+  std::optional<Activity> selected();
+  // By the id of an activity or of a target.
+  void select(const std::string& id);
+  void select_next_target();
+
+  // These are for the selected target.
+  void start_capture(pb::ipc::CaptureKind kind);
+  void stop_capture();
+  void toggle_capture();
 
   TargetList& targets() { return targets_; }
-
-  // As typed in the launcher.
-  void set_capture_directory(const QString& directory);
-  const std::vector<CaptureFile>& captures() const { return captures_; }
+  CaptureLibrary& library() { return library_; }
+  QStringList unfinished_captures();
+  const std::string& diagnosis() const { return diagnoser_.sentence(); }
+  DiagnosticsRequest describe_launches() const;
 
  private:
-  void poll_run(int64_t now, News& news);
-  void poll_recovery(int64_t now, News& news);
-  void poll_captures(int64_t now, const News& news);
+  void poll_starts(News& news);
+  void poll_run(ProgramRun& run, int64_t now, News& news);
+  void forget_ended_runs();
 
+  const Preferences& preferences_;
   News pending_;
   TargetList targets_;
-  Background<Result<std::unique_ptr<ProgramRun>>> starting_;
-  std::unique_ptr<ProgramRun> run_;
-
-  Background<Recovery> recovery_;
-  // The times at which to look for abandoned pools.
-  std::set<int64_t> recoveries_due_{0};
-
-  Background<std::vector<CaptureFile>> search_;
-  int64_t next_search_ = 0;
-  QString capture_directory_;
-  // They may lie outside the capture directory.
-  QSet<QString> reported_captures_;
-  std::vector<CaptureFile> captures_;
+  std::list<Background<Result<std::unique_ptr<ProgramRun>>>> starting_;
+  std::list<std::unique_ptr<ProgramRun>> runs_;
+  // The tokens of the launches that start again once they have ended.
+  std::set<std::string> relaunching_;
+  std::string selected_id_;
+  Diagnoser diagnoser_;
+  CaptureLibrary library_;
 };
 
 }  // namespace sightline::monitor

@@ -4,15 +4,23 @@
 #include <vector>
 
 #include "base/result.h"
+#include "monitor/settings/launch_form.h"
 
 namespace sightline::monitor {
+
+struct SavedCapture {
+  std::string path;
+  // Why it was taken, if not on request, and what it lacks.
+  std::string note;
+  // From what a dead program left behind.
+  bool was_recovered = false;
+};
 
 // What happened during one poll, as opposed to the state that it left.
 struct News {
   std::vector<Error> errors;
-  std::vector<std::string> saved_captures;
-  bool program_started = false;
-  std::string program_output;
+  std::vector<SavedCapture> saved_captures;
+  std::vector<LaunchForm> launches;
   // It may have left a capture to recover.
   bool process_ended = false;
 };

@@ -1,5 +1,10 @@
 #include "monitor/model/output_lines.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
 namespace sightline::monitor {
 namespace {
 
@@ -47,7 +52,16 @@ bool OutputLines::swallows(char byte) {
   return true;
 }
 
+std::string OutputLines::tail(uint64_t count) const {
+  std::string text;
+  for (size_t i = finished_.size() - std::min<uint64_t>(count, finished_.size()); i < finished_.size(); ++i) {
+    text += to_printable(finished_[i]) + '\n';
+  }
+  return text + to_printable(line_);
+}
+
 void OutputLines::finish_line() {
+  ++finished_count_;
   finished_.push_back(std::exchange(line_, {}));
   if (finished_.size() > kMostLines) finished_.pop_front();
 }

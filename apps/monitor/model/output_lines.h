@@ -5,7 +5,6 @@
 #include <deque>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace sightline::monitor {
 
@@ -16,9 +15,10 @@ class OutputLines {
   static constexpr size_t kLongestLine = 500;
 
   void append(std::string_view bytes);
-  // The lines that were finished since the last call; of a flood, the last kMostLines.
-  std::deque<std::string> take_finished() { return std::exchange(finished_, {}); }
+  uint64_t finished_count() const { return finished_count_; }
   const std::string& unfinished() const { return line_; }
+  // The last `count` finished lines, as far as they are kept, and the unfinished one. Each is printable.
+  std::string tail(uint64_t count = kMostLines) const;
 
  private:
   enum class Escape : uint8_t { kNone, kBegun, kParameters };
@@ -27,6 +27,7 @@ class OutputLines {
   void finish_line();
 
   std::deque<std::string> finished_;
+  uint64_t finished_count_ = 0;
   std::string line_;
   Escape escape_ = Escape::kNone;
   // After a carriage return, as in a progress display, the next text replaces the line.

@@ -14,18 +14,18 @@ class TargetList {
 
   void poll(int64_t now, News& news);
 
-  // Those that have said who they are, oldest first. One that has ended stays while it is selected.
-  std::vector<const Target*> listed() const;
+  // Oldest first. One that has ended stays while it is selected. The pointers hold until the next poll.
+  std::vector<Target*> listed();
   Target* selected() { return selected_; }
   const Target* selected() const { return selected_; }
   // Holds until that target ends or another launch is preferred.
-  void select(const std::string& socket_path);
+  void select(Target& target);
   // Selects from this launch's targets as they appear.
   void prefer_launch(std::string token);
-  std::vector<const Target*> alive_in_preferred_launch() const;
+  std::vector<Target*> alive_in_launch(const std::string& token);
 
  private:
-  void connect_to_newcomers();
+  void connect_to_newcomers(int64_t now);
   void update_selection();
   bool is_preferred(const Target& target) const;
 

@@ -2,11 +2,12 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
 
 #include "monitor/model/capture_state.h"
-#include "monitor/model/target_list.h"
+#include "monitor/model/hub.h"
 #include "monitor/widgets/labels.h"
 #include "ui/plain_text.h"
 
@@ -18,9 +19,8 @@ using Tone = StatusLine::Tone;
 constexpr int kProgressSteps = 1000;
 
 QString title_of(const Target& target) {
-  const pb::ipc::Hello& hello = target.client().hello();
-  return ui::to_display(hello.program()) +
-         QString(target.is_alive() ? " (PID %1)" : " (PID %1, ended)").arg(hello.pid());
+  return ui::to_display(target.name()) +
+         QString(target.is_alive() ? " (PID %1)" : " (PID %1, ended)").arg(target.pid());
 }
 
 QString devices_of(const Target& target) {
@@ -32,8 +32,8 @@ QString devices_of(const Target& target) {
 
 }  // namespace
 
-TargetBar::TargetBar(TargetList& targets)
-    : targets_(targets),
+TargetBar::TargetBar(Hub& hub)
+    : hub_(hub),
       selector_(new QComboBox),
       devices_(new StatusLine),
       button_(new QPushButton),
@@ -41,44 +41,44 @@ TargetBar::TargetBar(TargetList& targets)
       key_hint_(new StatusLine),
       progress_(new QProgressBar) {
   selector_->setObjectName("targets");
-  selector_->setPlaceholderText("None running");
-  selector_->setMinimumContentsLength(28);
-  selector_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  selector_->setAccessibleName("Target");
+  selector_->setToolTip("The program that is shown and captured (F8 for the next)");
+  selector_->setPlaceholderText("No target running");
+  selector_->setMinimumContentsLength(18);
+  selector_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  selector_->setMaximumWidth(36 * fontMetrics().horizontalAdvance('0'));
   connect(selector_, &QComboBox::activated, this,
-          [this](int index) { targets_.select(ui::to_path(selector_->itemData(index).toString())); });
+          [this](int index) { hub_.select(ui::to_path(selector_->itemData(index).toString())); });
 
   button_->setObjectName("capture");
-  button_->setMinimumWidth(fontMetrics().horizontalAdvance("Capture Stream") + 48);
-  button_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-  button_->setMinimumHeight(2 * fontMetrics().height() + 8);
-  connect(button_, &QPushButton::clicked, this, [this] {
-    if (Target* target = targets_.selected()) target->toggle_capture();
-  });
+  button_->setToolTip("F9");
+  button_->setMinimumWidth(fontMetrics().horizontalAdvance("Capture Frame") + 32);
+  connect(button_, &QPushButton::clicked, this, [this] { hub_.toggle_capture(); });
   status_->setObjectName("capture_status");
   key_hint_->setObjectName("key_hint");
   progress_->setAccessibleName("Capture progress");
   progress_->setTextVisible(false);
-  progress_->setFixedSize(12 * fontMetrics().height(), fontMetrics().height() * 2 / 3);
+  progress_->setFixedSize(8 * fontMetrics().height(), fontMetrics().height() * 2 / 3);
 
-  auto* choice = new QHBoxLayout;
-  choice->addWidget(make_heading("Tar&get", selector_));
-  choice->addWidget(selector_);
-  choice->addWidget(devices_, 1);
   auto* first_line = new QHBoxLayout;
-  first_line->addWidget(status_, 1);
+  first_line->addWidget(status_, 3);
   first_line->addWidget(progress_);
+  first_line->addWidget(devices_, 1);
+  devices_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   auto* lines = new QVBoxLayout;
   lines->setSpacing(0);
   lines->addLayout(first_line);
   lines->addWidget(key_hint_);
-  auto* capture = new QHBoxLayout;
-  capture->setSpacing(12);
-  capture->addWidget(button_);
-  capture->addLayout(lines, 1);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(0, 0, 0, 0);
-  layout->addLayout(choice);
-  layout->addLayout(capture);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(10, 5, 10, 5);
+  layout->setSpacing(10);
+  layout->addWidget(selector_);
+  layout->addWidget(button_);
+  layout->addLayout(lines, 1);
+}
+
+void TargetBar::paintEvent(QPaintEvent* /*event*/) {
+  QPainter(this).fillRect(0, 0, width(), 1, palette().mid());
 }
 
 void TargetBar::refresh() {
@@ -87,28 +87,30 @@ void TargetBar::refresh() {
 }
 
 void TargetBar::refresh_selector() {
-  const std::vector<const Target*> listed = targets_.listed();
+  const std::vector<Target*> listed = hub_.targets().listed();
   const int count = static_cast<int>(listed.size());
   while (selector_->count() > count) selector_->removeItem(selector_->count() - 1);
   while (selector_->count() < count) selector_->addItem(QString());
   for (int i = 0; i < count; ++i) {
     const Target* target = listed[static_cast<size_t>(i)];
-    selector_->setItemText(i, title_of(*target));
-    selector_->setItemData(i, ui::from_path(target->client().address().socket_path));
-    if (target == targets_.selected() && selector_->currentIndex() != i) selector_->setCurrentIndex(i);
+    if (const QString title = title_of(*target); title != selector_->itemText(i))
+      selector_->setItemText(i, title);
+    selector_->setItemData(i, ui::from_path(target->id()));
+    if (target == hub_.targets().selected() && selector_->currentIndex() != i) selector_->setCurrentIndex(i);
   }
   selector_->setEnabled(count > 0);
-  const Target* selected = targets_.selected();
+  const Target* selected = hub_.targets().selected();
   devices_->show_text(selected != nullptr ? devices_of(*selected) : QString(), Tone::kMuted);
 }
 
 void TargetBar::refresh_capture() {
-  const Target* target = targets_.selected();
+  const Target* target = hub_.targets().selected();
   const CaptureState state =
       target != nullptr
           ? capture_state_of(*target)
-          : CaptureState{.status = "Nothing to capture yet",
-                         .key_hint = "Programs started here or with sightline run appear by themselves."};
+          : CaptureState{
+                .status = "Nothing to capture yet",
+                .key_hint = "Programs started here, or with a copied launch command, appear by themselves."};
   button_->setText(QString::fromStdString(state.button));
   button_->setEnabled(state.button_enabled);
   status_->show_text(ui::to_display(state.status), state.failed ? Tone::kError : Tone::kNormal);

@@ -9,19 +9,22 @@ class QPushButton;
 namespace sightline::monitor {
 
 class StatusLine;
-class TargetList;
+class Hub;
 
 // Which target is shown, and its capture controls.
 class TargetBar : public QWidget {
  public:
-  explicit TargetBar(TargetList& targets);
+  explicit TargetBar(Hub& hub);
   void refresh();
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
 
  private:
   void refresh_selector();
   void refresh_capture();
 
-  TargetList& targets_;
+  Hub& hub_;
   QComboBox* selector_;
   StatusLine* devices_;
   QPushButton* button_;

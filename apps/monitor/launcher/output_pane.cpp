@@ -1,4 +1,4 @@
-#include "monitor/widgets/output_pane.h"
+#include "monitor/launcher/output_pane.h"
 
 #include <QFontDatabase>
 #include <QPlainTextEdit>
@@ -6,8 +6,8 @@
 #include <QVBoxLayout>
 
 #include "base/os/clock.h"
+#include "monitor/model/program_run.h"
 #include "monitor/widgets/labels.h"
-#include "ui/plain_text.h"
 
 namespace sightline::monitor {
 namespace {
@@ -19,7 +19,7 @@ class OutputView : public QPlainTextEdit {
  protected:
   void paintEvent(QPaintEvent* event) override {
     QPlainTextEdit::paintEvent(event);
-    if (document()->isEmpty()) paint_empty_hint(viewport(), "What the program prints appears here.");
+    if (document()->isEmpty()) paint_empty_hint(viewport(), accessibleDescription());
   }
 };
 
@@ -40,23 +40,23 @@ OutputPane::OutputPane() : view_(new OutputView) {
   layout->addWidget(view_);
 }
 
-void OutputPane::clear() {
-  lines_ = {};
-  view_->clear();
-}
-
-void OutputPane::append(std::string_view bytes) {
-  lines_.append(bytes);
-  changed_ = changed_ || !bytes.empty();
-}
-
-void OutputPane::refresh(int64_t now) {
-  if (!changed_ || now < next_refresh_) return;
-  changed_ = false;
+void OutputPane::show_output(const ProgramRun* run, const QString& hint, int64_t now) {
+  if (view_->accessibleDescription() != hint) {
+    view_->setAccessibleDescription(hint);
+    view_->viewport()->update();
+  }
+  if (const std::string token = run != nullptr ? run->token() : ""; std::exchange(token_, token) != token) {
+    view_->clear();
+    shown_count_ = 0;
+    shown_unfinished_.clear();
+  }
+  if (run == nullptr || now < next_refresh_) return;
+  const OutputLines& lines = run->output();
+  if (lines.finished_count() == shown_count_ && lines.unfinished() == shown_unfinished_) return;
   const int64_t began = os::monotonic_ns();
-  QString text;
-  for (const std::string& line : lines_.take_finished()) text += ui::to_display(line) + '\n';
-  text += ui::to_display(lines_.unfinished());
+  const QString text = QString::fromStdString(lines.tail(lines.finished_count() - shown_count_));
+  shown_count_ = lines.finished_count();
+  shown_unfinished_ = lines.unfinished();
 
   QScrollBar* bar = view_->verticalScrollBar();
   const bool follows = bar->value() == bar->maximum();

@@ -1,25 +1,31 @@
 #pragma once
 
 #include <QString>
+#include <vector>
 
 #include "launch/profile.h"
 
 namespace sightline::monitor {
+
+struct Preferences;
 
 // The launcher's fields, as typed. A path may begin with "~/".
 struct LaunchForm {
   QString program;
   QString arguments;
   QString working_directory;
-  QString capture_directory;
+  QString environment;
   Mode mode = Mode::kTrace;
+  // Counts only with extended profiling modes.
+  Api api = Api::kAuto;
 
   bool operator==(const LaunchForm&) const = default;
 };
 
-Result<LaunchProfile> profile_of(const LaunchForm& form);
-// The default one if nothing was typed.
-std::string capture_directory_of(const QString& typed);
+Result<LaunchProfile> profile_of(const LaunchForm& form, const Preferences& preferences);
+
+// Puts the form first, in place of an entry with the same program and arguments.
+void add_to_history(const LaunchForm& form, std::vector<LaunchForm>& history);
 
 QString expand_home(const QString& path);
 QString abbreviate_home(const QString& path);

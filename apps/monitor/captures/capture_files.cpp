@@ -1,4 +1,4 @@
-#include "monitor/model/capture_files.h"
+#include "monitor/captures/capture_files.h"
 
 #include <QDir>
 #include <QSet>
@@ -18,7 +18,7 @@ std::vector<CaptureFile> find_captures(const QString& directory, const QStringLi
     const QString real_path = file.canonicalFilePath();
     if (!file.isFile() || seen.contains(real_path)) continue;
     seen.insert(real_path);
-    captures.push_back({file.filePath(), file.size(), file.lastModified()});
+    captures.push_back({file.filePath(), file.size(), file.lastModified(), {}});
   }
   std::sort(captures.begin(), captures.end(), [](const CaptureFile& a, const CaptureFile& b) {
     return std::tie(b.modified, a.path) < std::tie(a.modified, b.path);

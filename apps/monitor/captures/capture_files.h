@@ -11,6 +11,8 @@ struct CaptureFile {
   QString path;
   qint64 bytes = 0;
   QDateTime modified;
+  // What its program said about it, if this monitor heard.
+  QString note;
 
   bool operator==(const CaptureFile&) const = default;
 };

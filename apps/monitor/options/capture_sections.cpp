@@ -1,0 +1,120 @@
+// The sections General, Trace and Stream.
+#include <QCheckBox>
+#include <QDir>
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSystemTrayIcon>
+
+#include "monitor/options/section.h"
+#include "monitor/settings/launch_form.h"
+#include "monitor/widgets/fields.h"
+#include "ui/plain_text.h"
+#include "ui/theme.h"
+
+namespace sightline::monitor {
+namespace {
+
+QWidget* make_folder_row(Preferences& preferences, const Changed& changed) {
+  auto* row = new QWidget;
+  auto* field = new QLineEdit(abbreviate_home(preferences.capture_directory));
+  field->setPlaceholderText(abbreviate_home(ui::from_path(capture_directory_of({}))));
+  const auto take = [&preferences, changed, field] {
+    const QString typed = expand_home(field->text().trimmed());
+    preferences.capture_directory = typed.isEmpty() ? typed : QDir(typed).absolutePath();
+    field->setText(abbreviate_home(preferences.capture_directory));
+    changed();
+  };
+  QObject::connect(field, &QLineEdit::editingFinished, field, take);
+  const auto browse = [&preferences, field, take] {
+    ask_for_path(field, "Choose the capture folder", PathKind::kDirectory,
+                 ui::from_path(capture_directory_of(preferences)), [field, take](const QString& path) {
+                   field->setText(path);
+                   take();
+                 });
+  };
+  QLabel* title = make_title("&Capture folder", field);
+  const int digit = row->fontMetrics().horizontalAdvance('0');
+  title->setMinimumWidth(16 * digit);
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(digit);
+  layout->addWidget(title);
+  layout->addSpacing(digit);
+  layout->addWidget(field, 1);
+  layout->addWidget(make_button("&Browse…", browse));
+  return row;
+}
+
+}  // namespace
+
+Section* make_general_section(Preferences& preferences, const Changed& changed) {
+  auto* section = new Section(changed);
+  Options& options = preferences.options;
+  section->add_heading("Launches", kAppliesAtLaunch);
+  section->add_wide(make_folder_row(preferences, changed));
+  section->add_choice(
+      "V&sync", {"As the program asks", "Forced on", "Forced off"}, static_cast<int>(options.vsync),
+      [&options](int index) { options.vsync = static_cast<Vsync>(index); },
+      "Force it off to see how fast the program could run.");
+  section->add_check("&Extended profiling modes", preferences.extended_modes,
+                     "Adds the choice of Vulkan, OpenGL or Direct3D to the launcher.");
+
+  section->add_heading("Window", {});
+  section->add_choice(
+      "&Theme", {"Follow the desktop", "Dark", "Light"}, static_cast<int>(ui::theme_choice()),
+      [](int index) { ui::choose_theme(static_cast<ui::ThemeChoice>(index)); }, "For the analyzer too.");
+  section->add_check("Stay in the tra&y when closed", preferences.stays_in_tray,
+                     QSystemTrayIcon::isSystemTrayAvailable()
+                         ? "The tray icon brings the window back. Quit still ends the monitor."
+                         : "This desktop has no tray, so closing the window ends the monitor.");
+  return section;
+}
+
+Section* make_trace_section(Preferences& preferences, const Changed& changed) {
+  auto* section = new Section(changed);
+  Options& options = preferences.options;
+  section->add_heading("Trace", kAppliesAtLaunch);
+  section->add_check(
+      "&Tracing", options.tracing == Tracing::kOn,
+      [&options](bool on) { options.tracing = on ? Tracing::kOn : Tracing::kOff; },
+      "Off leaves only the HUD and live metrics: no captures, triggers or flight recorder.");
+  section->add_number(
+      "&Duration", {0.1, 3600, 1, " s", {}}, options.duration_seconds.value_or(kDefaultTraceSeconds),
+      [&options](double seconds) { options.duration_seconds = seconds; },
+      "How long a trace lasts, in any mode.");
+  section->add_check("Capture from &start-up", preferences.trace_from_start,
+                     "In Trace mode, a trace begins with the program's first Vulkan call.");
+
+  section->add_heading("Data to collect", "In traces and streams.");
+  section->add_choice(
+      "&GPU times", {"Each pass", "Each pass and draw"}, static_cast<int>(options.effective_detail()),
+      [&options](int index) { options.detail = index == 0 ? std::nullopt : std::optional(Detail::kDraw); },
+      "Timing each draw slows a program that makes many. Frame mode always does it.");
+  section->add_choice(
+      "&CPU calls", {"The usual ones", "All", "Few"}, static_cast<int>(options.calls),
+      [&options](int index) { options.calls = static_cast<TimedCalls>(index); },
+      "All adds binds and state. Few keeps to submits, presents, waits and pipeline creation.");
+
+  section->add_heading("Recorder", {});
+  section->add_count("F&light recorder", {0, 600, 0, " s", "Off"}, options.flight_seconds,
+                     "How much of the past its key, a trigger or a crash saves.");
+  section->add_count(
+      "&Memory limit", {4, 4096, 0, " MiB", {}}, options.memory_mib,
+      "The most that Sightline uses in the program. Raise it if a capture reports lost events.");
+  return section;
+}
+
+Section* make_stream_section(Preferences& preferences, const Changed& changed) {
+  auto* section = new Section(changed);
+  section->add_heading("Stream", "For programs that you start in Stream mode from now on.");
+  section->add_check("&Stream from launch", preferences.stream_from_start,
+                     "A stream begins with the program's first Vulkan call.");
+  section->add_count("Frame &limit", {0, 1e9, 0, " frames", "None"}, preferences.stream_frames,
+                     "A stream ends after this many frames.");
+  section->add_count("Si&ze limit", {0, 1e6, 0, " MiB", "None"}, preferences.stream_size_mib,
+                     "A capture ends when its file reaches this size.");
+  return section;
+}
+
+}  // namespace sightline::monitor
