@@ -89,9 +89,10 @@ class Game:
             for thread in range(THREADS):
                 number = hex(next(self._ids))
                 yield self._event(thread, "b", "Load asset", "streaming", id=number, args={"frame": frame})
-                yield self._event(thread, "s", "Job", "jobs", id=number)
                 for _ in range(4):
                     yield from self._work(thread, frame, 0)
+                just_before_end = (self._now[thread] - 100) / 1000
+                yield self._event(thread, "s", "Job", "jobs", id=number, ts=just_before_end)
                 yield self._event((thread + 1) % THREADS, "f", "Job", "jobs", id=number)
                 yield self._event(thread, "e", "Load asset", "streaming", id=number)
                 yield self._event(thread, "i", "Jobs done", "jobs", s="t")

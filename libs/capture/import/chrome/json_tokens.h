@@ -39,7 +39,7 @@ class JsonTokens {
   }
 
   // A string keeps its quotes and escapes. Not at the end.
-  std::string_view take() {
+  [[gnu::always_inline]] std::string_view take() {
     const char* start = text_ + next_[0];
     const char* end = text_ + next_[1];
     ++next_;

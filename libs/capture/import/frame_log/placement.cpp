@@ -102,7 +102,7 @@ void place_frames(const Layout& layout, std::vector<Series>& all, StoreBuilder& 
     builder.add_warning("The log does not say when its frames happened, so they are shown end to end.");
   const double unit = timed ? find_time_unit(layout, all) : 0;
   // Times are subtracted before they are scaled, since a performance counter has all the digits of a double.
-  const double reference = timed ? *all[0].entries[0].time : 0;
+  const double reference = timed && !layout.is_own ? *all[0].entries[0].time : 0;
   const auto start_of = [&](const Entry& entry) {
     const double since = timed ? (*entry.time - reference) * unit : 0;
     return std::llround(std::clamp(since, -1e18, 1e18)) - (timed ? entry.row.time_in_frame : 0);
