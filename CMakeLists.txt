@@ -11,7 +11,6 @@ include(cmake/Generators.cmake)
 
 add_subdirectory(libs/base)
 add_subdirectory(libs/capture)
-add_subdirectory(libs/capture/flight)
 add_subdirectory(libs/ipc)
 add_subdirectory(libs/analysis)
 add_subdirectory(libs/launch)

@@ -1,7 +1,8 @@
 # The writing side, which the layer links too: it needs no shared library.
 add_library(sightline_recording STATIC
+  flight/history.cpp flight/ring.cpp flight/saving.cpp flight/unfinished_work.cpp
   format/chunk.cpp format/event_codec.cpp format/sltrace_encoder.cpp
-  pool/drain.cpp pool/pool.cpp pool/recovery.cpp
+  pool/capture_file.cpp pool/drain.cpp pool/pool.cpp pool/recovery.cpp
   timeline/chrome_json_writer.cpp timeline/clock_map.cpp timeline/frame_builder.cpp timeline/gpu_aligner.cpp
   timeline/interpreter.cpp timeline/interpreter_slices.cpp timeline/json_encoder.cpp timeline/submission_arrows.cpp)
 sightline_add_wire_codec(sightline_recording capture/metadata sightline::meta)

@@ -19,16 +19,19 @@ bool holds_for_sample(std::string_view text) {
 }
 
 TEST(Condition, FollowsTheUsualPrecedence) {
-  for (const char* text : {"frame_ms > 33 && draws > 100", "FRAME_MS>=40", "1 + 2 * 3 == 7", "10 - 2 - 3 == 5", "draws / frame_ms / 5 == 1",
-                           "-frame_ms < -.5", "1 > 2 && 1 > 2 || hitch", "!(draws <= 100)", "min(draws, 50, frame_ms) == 40",
-                           "max(1, (2 + 1) * 2) != 5", "!!hitch"}) {
+  for (const char* text :
+       {"frame_ms > 33 && draws > 100", "FRAME_MS>=40", "1 + 2 * 3 == 7", "10 - 2 - 3 == 5",
+        "draws / frame_ms / 5 == 1", "-frame_ms < -.5", "1 > 2 && 1 > 2 || hitch", "!(draws <= 100)",
+        "min(draws, 50, frame_ms) == 40", "max(1, (2 + 1) * 2) != 5", "!!hitch"}) {
     EXPECT_TRUE(holds_for_sample(text)) << text;
   }
-  for (const char* text : {"frame_ms > 40", "!hitch", "1 > 2 && (1 > 2 || hitch)", "draws < 1e2"}) EXPECT_FALSE(holds_for_sample(text)) << text;
+  for (const char* text : {"frame_ms > 40", "!hitch", "1 > 2 && (1 > 2 || hitch)", "draws < 1e2"})
+    EXPECT_FALSE(holds_for_sample(text)) << text;
 }
 
 TEST(Condition, NeverHoldsByAValueThatWasNotMeasured) {
-  for (const char* text : {"gpu_busy_ms < 1", "!(gpu_busy_ms > 1)", "gpu_busy_ms != 1", "max(gpu_busy_ms, 5) > 1", "hitch && gpu_busy_ms < 1", "1 / 0 > 1"}) {
+  for (const char* text : {"gpu_busy_ms < 1", "!(gpu_busy_ms > 1)", "gpu_busy_ms != 1",
+                           "max(gpu_busy_ms, 5) > 1", "hitch && gpu_busy_ms < 1", "1 / 0 > 1"}) {
     EXPECT_FALSE(holds_for_sample(text)) << text;
   }
   EXPECT_TRUE(holds_for_sample("gpu_busy_ms > 1 || hitch"));
@@ -64,9 +67,11 @@ TEST(Condition, EvaluatesAsDeepAsItParses) {
 }
 
 TEST(Triggers, ComeBackFromTheirText) {
-  const auto triggers = parse_triggers(" hitch ;max(fps, 1) < 30 THEN flight cooldown=0.5 limit=0; draws > 1 then quit;");
+  const auto triggers =
+      parse_triggers(" hitch ;max(fps, 1) < 30 THEN flight cooldown=0.5 limit=0; draws > 1 then quit;");
   ASSERT_TRUE(triggers) << triggers.error().message;
-  EXPECT_THAT(*triggers, testing::ElementsAre(Trigger{"hitch"}, Trigger{"max(fps, 1) < 30", TriggerAction::kFlight, 0.5, 0},
+  EXPECT_THAT(*triggers, testing::ElementsAre(Trigger{"hitch"},
+                                              Trigger{"max(fps, 1) < 30", TriggerAction::kFlight, 0.5, 0},
                                               Trigger{"draws > 1", TriggerAction::kTrace, 10, 1, true}));
   EXPECT_EQ(*parse_triggers(to_text(*triggers)), *triggers);
   EXPECT_THAT(parse_triggers("hitch then jump").error().message, testing::HasSubstr("\"jump\""));
@@ -80,7 +85,8 @@ TEST(KeyBindings, ComeBackFromTheirTextAndRefuseConflicts) {
   EXPECT_EQ(bindings->action_of({0xffc6, KeyChord::kAlt | KeyChord::kShift}), KeyAction::kTrace);
   EXPECT_EQ(bindings->action_of({'s', KeyChord::kControl | KeyChord::kShift}), std::nullopt);
   EXPECT_EQ(to_text(KeyBindings()), "");
-  EXPECT_THAT(parse_key_bindings("hud=Ctrl+Shift+T").error().message, testing::HasSubstr("both trace and hud"));
+  EXPECT_THAT(parse_key_bindings("hud=Ctrl+Shift+T").error().message,
+              testing::HasSubstr("both trace and hud"));
   EXPECT_THAT(parse_key_bindings("trace=Ctrl+").error().message, testing::HasSubstr("known key"));
   EXPECT_THAT(parse_key_bindings("jump=F1").error().message, testing::HasSubstr("trace="));
 }
