@@ -57,15 +57,16 @@ bool Fence::reset() {
   return device_.next.vkResetFences(device_.handle, 1, &handle_) == VK_SUCCESS;
 }
 
-Pipeline::Pipeline(const Device& device) : objects(device) {
+Pipeline::Pipeline(const Device& device, uint32_t bytes_per_pixel) : objects(device) {
   const DeviceTable& next = device.next;
   constexpr VkDescriptorSetLayoutBinding kBindings[] = {
       {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
-      {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}};
+      {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+      {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}};
   set_layout =
       objects.create(next.vkCreateDescriptorSetLayout, next.vkDestroyDescriptorSetLayout,
                      VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                     nullptr, 0, 2, kBindings});
+                                                     nullptr, 0, 3, kBindings});
   constexpr VkPushConstantRange kConstants{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(ShaderStep)};
   layout = objects.create(next.vkCreatePipelineLayout, next.vkDestroyPipelineLayout,
                           VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr,
@@ -73,13 +74,22 @@ Pipeline::Pipeline(const Device& device) : objects(device) {
   VkShaderModule shader = objects.create(next.vkCreateShaderModule, next.vkDestroyShaderModule,
                                          VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                                                   nullptr, 0, sizeof hud_shader, hud_shader});
-  if (objects.failed()) return;
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                   nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT, shader, "main"},
-                                         .layout = layout};
-  objects.check(next.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &handle));
-  handle = objects.adopt(handle, next.vkDestroyPipeline);
+  const auto specialized = [&](VkBool32 mends) {
+    constexpr VkSpecializationMapEntry kEntries[] = {{0, 0, 4}, {1, 4, 4}};
+    const uint32_t values[] = {mends, bytes_per_pixel / 4};
+    const VkSpecializationInfo constants{2, kEntries, sizeof values, values};
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                  VK_SHADER_STAGE_COMPUTE_BIT, shader, "main", &constants},
+        .layout = layout};
+    VkPipeline handle{};
+    if (!objects.failed())
+      objects.check(next.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &handle));
+    return objects.adopt(handle, next.vkDestroyPipeline);
+  };
+  paint = specialized(VK_FALSE);
+  mend = specialized(VK_TRUE);
 }
 
 }  // namespace sightline::layer::hud

@@ -74,8 +74,7 @@ class Fence {
 
 // The push constants of hud.comp.
 struct ShaderStep {
-  uint32_t job;
-  uint32_t pixel_words;
+  uint32_t plane;
   uint32_t row_words;
   uint32_t region_words;
   uint32_t drawn_width;
@@ -83,12 +82,13 @@ struct ShaderStep {
 };
 
 struct Pipeline {
-  explicit Pipeline(const Device& device);
+  Pipeline(const Device& device, uint32_t bytes_per_pixel);
 
   OwnedObjects objects;
   VkDescriptorSetLayout set_layout{};
   VkPipelineLayout layout{};
-  VkPipeline handle{};
+  VkPipeline paint{};
+  VkPipeline mend{};
 };
 
 }  // namespace sightline::layer::hud

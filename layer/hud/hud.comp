@@ -1,7 +1,11 @@
 #version 450
-// Works on the three regions of an ImageStamp's buffer, as raw words of the swapchain's format.
+// Paints a Canvas, or mends the three regions of an ImageStamp, as raw words of the swapchain's format.
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 32) in;
+
+// Constants, because a software driver runs both sides of every branch.
+layout(constant_id = 0) const bool kMends = false;
+layout(constant_id = 1) const uint kPixelWords = 1;
 
 // Two 16-bit numbers in each.
 struct Quad {
@@ -22,17 +26,19 @@ layout(binding = 1, std430) buffer Regions {
   uint words[];
 };
 
+layout(binding = 2, std430) writeonly buffer Canvas {
+  uint canvas[];
+};
+
 layout(push_constant) uniform Step {
-  // A plane to paint, or kMend.
-  uint job;
-  uint pixel_words;
+  uint plane;
   uint row_words;
   uint region_words;
   // Of the picture that was last copied into the image.
-  uvec2 drawn;
+  uint drawn_width;
+  uint drawn_height;
 };
 
-const uint kMend = 3;
 const uint kRun = 32;
 
 uvec2 halves(uint word) {
@@ -41,13 +47,13 @@ uvec2 halves(uint word) {
 
 uvec2 pixel_at(uint word) {
   uvec2 pixel = uvec2(words[word], 0);
-  if (pixel_words == 2) pixel.y = words[word + 1];
+  if (kPixelWords == 2) pixel.y = words[word + 1];
   return pixel;
 }
 
 void set_pixel(uint word, uvec2 pixel) {
   words[word] = pixel.x;
-  if (pixel_words == 2) words[word + 1] = pixel.y;
+  if (kPixelWords == 2) words[word + 1] = pixel.y;
 }
 
 void paint(Quad quad) {
@@ -64,7 +70,9 @@ void paint(Quad quad) {
       pixel = palette[ink + (font[texel / 8] >> texel % 8 * 4 & 15)];
     }
     uint row = i / size.x;
-    set_pixel((corner.y + row) * row_words + (corner.x + i - row * size.x) * pixel_words, pixel);
+    uint word = (corner.y + row) * row_words + (corner.x + i - row * size.x) * kPixelWords;
+    canvas[word] = pixel.x;
+    if (kPixelWords == 2) canvas[word + 1] = pixel.y;
   }
 }
 
@@ -75,22 +83,22 @@ bool still_shows_picture(uint word) {
 // Where the program has not drawn over the last picture, puts back what lay under it. Most programs redraw
 // everything, so only the ends of each run are looked at first.
 void mend(uint run) {
-  uint runs_in_row = (drawn.x + kRun - 1) / kRun;
+  uint runs_in_row = (drawn_width + kRun - 1) / kRun;
   uint row = run / runs_in_row;
-  if (row >= drawn.y) return;
+  if (row >= drawn_height) return;
   uint x = run % runs_in_row * kRun;
-  uint first = row * row_words + x * pixel_words;
-  uint last = first + (min(kRun, drawn.x - x) - 1) * pixel_words;
+  uint first = row * row_words + x * kPixelWords;
+  uint last = first + (min(kRun, drawn_width - x) - 1) * kPixelWords;
   if (!still_shows_picture(first) && !still_shows_picture(last)) return;
-  for (uint word = first; word <= last; word += pixel_words) {
+  for (uint word = first; word <= last; word += kPixelWords) {
     if (still_shows_picture(word)) set_pixel(2 * region_words + word, pixel_at(region_words + word));
   }
 }
 
 void main() {
-  if (job == kMend) {
+  if (kMends) {
     mend(gl_GlobalInvocationID.x);
   } else {
-    paint(quads[planes[job].w + gl_WorkGroupID.x]);
+    paint(quads[planes[plane].w + gl_WorkGroupID.x]);
   }
 }

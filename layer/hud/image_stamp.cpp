@@ -6,10 +6,12 @@ namespace sightline::layer::hud {
 namespace {
 
 constexpr size_t kMostKits = 4;
-// These three are also in hud.comp.
-constexpr uint32_t kMendJob = 3;
+// These two are also in hud.comp.
 constexpr uint32_t kMendRun = 32;
-constexpr uint32_t kWorkgroupSize = 64;
+constexpr uint32_t kWorkgroupSize = 32;
+
+constexpr VkBufferUsageFlags kRegionUsage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 
 enum class Region : uint8_t { kPicture, kSaved, kFresh };
 
@@ -74,21 +76,21 @@ struct ImageStamp::Orders {
   }
 };
 
+Canvas::Canvas(const Device& device, const Surface& surface, VkQueue presenter, uint32_t queue_family)
+    : queue(presenter),
+      family(queue_family),
+      objects(device),
+      buffer(objects.create_buffer(surface.region_bytes(), kRegionUsage)) {}
+
 ImageStamp::ImageStamp(const Device& device, const Pipeline& pipeline, const Surface& surface, VkImage image,
-                       uint32_t family)
+                       std::shared_ptr<Canvas> canvas)
     : device_(device),
       pipeline_(pipeline),
       surface_(surface),
       image_(image),
-      family_(family),
+      canvas_(std::move(canvas)),
       objects_(device),
-      regions_(objects_.create_buffer(VkDeviceSize{3} * region_bytes(),
-                                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT)) {}
-
-uint32_t ImageStamp::region_bytes() const {
-  return surface_.place.most.width * surface_.place.most.height * surface_.palette.bytes_per_pixel;
-}
+      regions_(objects_.create_buffer(VkDeviceSize{3} * surface.region_bytes(), kRegionUsage)) {}
 
 bool ImageStamp::Kit::is_idle() {
   if (pending && pending->is_signalled()) pending.reset();
@@ -112,15 +114,15 @@ void ImageStamp::equip(Kit& kit) const {
   kit.buffer = objects.create_buffer(sizeof(Orders) + font.size_bytes(),
                                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
                                      &mapped);
-  constexpr VkDescriptorPoolSize kDescriptors{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
+  constexpr VkDescriptorPoolSize kDescriptors{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 3};
   VkDescriptorPool sets =
       objects.create(next.vkCreateDescriptorPool, next.vkDestroyDescriptorPool,
                      VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1,
                                                 1, &kDescriptors});
-  VkCommandPool pool =
-      objects.create(next.vkCreateCommandPool, next.vkDestroyCommandPool,
-                     VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                                             VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family_});
+  VkCommandPool pool = objects.create(
+      next.vkCreateCommandPool, next.vkDestroyCommandPool,
+      VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
+                              VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, canvas_->family});
   const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool,
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
   for (Recording& recording : kit.recordings) {
@@ -133,8 +135,9 @@ void ImageStamp::equip(Kit& kit) const {
   if (!objects.failed()) objects.check(next.vkAllocateDescriptorSets(device_.handle, &set, &kit.set));
   if (objects.failed()) return;
 
-  for (uint32_t binding = 0; binding < 2; ++binding) {
-    const VkDescriptorBufferInfo range{binding == 0 ? kit.buffer : regions_, 0, VK_WHOLE_SIZE};
+  const std::array bound{kit.buffer, regions_, canvas_->buffer};
+  for (uint32_t binding = 0; binding < bound.size(); ++binding) {
+    const VkDescriptorBufferInfo range{bound[binding], 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, kit.set, binding, 0, 1,
                                      VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,      nullptr, &range};
     next.vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
@@ -144,14 +147,16 @@ void ImageStamp::equip(Kit& kit) const {
   std::copy(font.begin(), font.end(), reinterpret_cast<uint32_t*>(kit.orders + 1));
 }
 
-VkResult ImageStamp::record(const Kit& kit, VkCommandBuffer commands, Change change, bool paints) const {
+VkResult ImageStamp::record(const Kit& kit, VkCommandBuffer commands, Change change, Update update) const {
   const DeviceTable& next = device_.next;
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   if (const VkResult result = next.vkBeginCommandBuffer(commands, &begin); result != VK_SUCCESS)
     return result;
   const Place& place = surface_.place;
   const uint32_t row_bytes = place.most.width * surface_.palette.bytes_per_pixel;
-  const auto offset_of = [&](Region region) { return static_cast<VkDeviceSize>(region) * region_bytes(); };
+  const auto offset_of = [&](Region region) {
+    return static_cast<VkDeviceSize>(region) * surface_.region_bytes();
+  };
   const auto part = [&](Region region, Size size) {
     return VkBufferImageCopy{offset_of(region),
                              place.most.width,
@@ -161,14 +166,11 @@ VkResult ImageStamp::record(const Kit& kit, VkCommandBuffer commands, Change cha
                              {size.width, size.height, 1}};
   };
   Steps steps(next, commands, image_);
-  const auto begin_job = [&](uint32_t job) {
-    const ShaderStep step{job,
-                          surface_.palette.bytes_per_pixel / 4,
-                          row_bytes / 4,
-                          region_bytes() / 4,
-                          change.from.width,
+  const auto begin_shader = [&](VkPipeline shader, uint32_t plane) {
+    const ShaderStep step{plane, row_bytes / 4, surface_.region_bytes() / 4, change.from.width,
                           change.from.height};
     steps.then(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT);
+    next.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shader);
     next.vkCmdPushConstants(commands, pipeline_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof step, &step);
   };
   const auto copy_to_image = [&](Region region, Size size) {
@@ -176,7 +178,6 @@ VkResult ImageStamp::record(const Kit& kit, VkCommandBuffer commands, Change cha
     steps.then_copy(VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     next.vkCmdCopyBufferToImage(commands, regions_, image_, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
   };
-  next.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.handle);
   next.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.layout, 0, 1, &kit.set, 0,
                                nullptr);
 
@@ -186,18 +187,30 @@ VkResult ImageStamp::record(const Kit& kit, VkCommandBuffer commands, Change cha
   next.vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, regions_, 1, &fresh);
   if (!change.from.empty()) {
     const uint32_t runs = (change.from.width + kMendRun - 1) / kMendRun * change.from.height;
-    begin_job(kMendJob);
+    begin_shader(pipeline_.mend, 0);
     next.vkCmdDispatch(commands, (runs + kWorkgroupSize - 1) / kWorkgroupSize, 1, 1);
   }
-  for (uint32_t plane = 0; paints && plane < kPlaneCount; ++plane) {
-    begin_job(plane);
-    next.vkCmdDispatchIndirect(commands, kit.buffer, plane * sizeof(Orders::Dispatch));
+  const VkDeviceSize picture_bytes = VkDeviceSize{row_bytes} * change.to.height;
+  for (uint32_t plane = 0; update == Update::kPaintAndFetch && plane < kPlaneCount; ++plane) {
+    // The panel is most of the pixels, and a fill is quicker where one word makes a pixel.
+    if (plane == static_cast<uint32_t>(Plane::kPanel) && surface_.palette.bytes_per_pixel == 4) {
+      steps.then(VK_PIPELINE_STAGE_TRANSFER_BIT);
+      next.vkCmdFillBuffer(commands, canvas_->buffer, 0, picture_bytes,
+                           static_cast<uint32_t>(surface_.palette.pixels[0]));
+    } else {
+      begin_shader(pipeline_.paint, plane);
+      next.vkCmdDispatchIndirect(commands, kit.buffer, plane * sizeof(Orders::Dispatch));
+    }
+  }
+  if (update != Update::kNothing) {
+    const VkBufferCopy fetch{0, offset_of(Region::kPicture), picture_bytes};
+    steps.then(VK_PIPELINE_STAGE_TRANSFER_BIT);
+    next.vkCmdCopyBuffer(commands, canvas_->buffer, regions_, 1, &fetch);
   }
   if (area != change.to) copy_to_image(Region::kFresh, change.from);
   if (!change.to.empty()) {
     copy_to_image(Region::kPicture, change.to);
-    const VkBufferCopy save{offset_of(Region::kFresh), offset_of(Region::kSaved),
-                            VkDeviceSize{row_bytes} * change.to.height};
+    const VkBufferCopy save{offset_of(Region::kFresh), offset_of(Region::kSaved), picture_bytes};
     next.vkCmdCopyBuffer(commands, regions_, regions_, 1, &save);
   }
   steps.then_present();
@@ -209,7 +222,7 @@ Result<VkCommandBuffer> ImageStamp::prepare(const std::shared_ptr<const Picture>
   const auto failure = [] {
     return Error{"The HUD is not drawn, because the device has no memory left for it."};
   };
-  if (objects_.failed() || pipeline_.objects.failed()) return failure();
+  if (objects_.failed() || canvas_->objects.failed() || pipeline_.objects.failed()) return failure();
   Kit* kit = nullptr;
   // All are asked, so that none keeps a fence that has served.
   for (Kit& candidate : kits_) {
@@ -223,13 +236,18 @@ Result<VkCommandBuffer> ImageStamp::prepare(const std::shared_ptr<const Picture>
   if (kit->objects.failed()) return failure();
 
   const Change change{painted_ ? painted_->size : Size{}, picture ? picture->size : Size{}};
-  const bool paints = picture && picture != painted_;
-  Recording& recording = kit->recordings[paints ? 1 : 0];
+  const Update update = !picture || picture == painted_ ? Update::kNothing
+                        : picture == canvas_->painted   ? Update::kFetch
+                                                        : Update::kPaintAndFetch;
+  Recording& recording = kit->recordings[static_cast<size_t>(update)];
   if (recording.change != change) {
-    if (record(*kit, recording.commands, change, paints) != VK_SUCCESS) return failure();
+    if (record(*kit, recording.commands, change, update) != VK_SUCCESS) return failure();
     recording.change = change;
   }
-  if (paints) kit->orders->take(*picture);
+  if (update == Update::kPaintAndFetch) {
+    kit->orders->take(*picture);
+    canvas_->painted = picture;
+  }
   kit->pending = fence;
   painted_ = picture;
   return recording.commands;

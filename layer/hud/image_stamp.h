@@ -1,6 +1,6 @@
 // Puts the HUD into one swapchain image.
 //
-// A compute shader paints the picture into a buffer when it has changed, and each present copies that into
+// A compute shader paints the picture into a canvas when it has changed, and each present copies that into
 // the image. So one path serves every format and every queue that can compute, and the panel is opaque:
 // nothing piles up in an image that is presented again.
 //
@@ -21,14 +21,27 @@ namespace sightline::layer::hud {
 struct Surface {
   Place place;
   Palette palette;
+
+  uint32_t region_bytes() const { return place.most.width * place.most.height * palette.bytes_per_pixel; }
+};
+
+// Where a picture is painted once for all the images that one queue presents.
+struct Canvas {
+  Canvas(const Device& device, const Surface& surface, VkQueue presenter, uint32_t queue_family);
+
+  VkQueue queue;
+  uint32_t family;
+  OwnedObjects objects;
+  VkBuffer buffer;
+  std::shared_ptr<const Picture> painted;
 };
 
 class ImageStamp {
  public:
   ImageStamp(const Device& device, const Pipeline& pipeline, const Surface& surface, VkImage image,
-             uint32_t family);
+             std::shared_ptr<Canvas> canvas);
 
-  uint32_t family() const { return family_; }
+  VkQueue queue() const { return canvas_->queue; }
   bool has_picture() const { return painted_ != nullptr; }
   // Commands that leave the picture in the image, or with none, only what the program drew. They must be
   // submitted with the fence. Null if the GPU is so far behind that this image had better go without.
@@ -47,6 +60,8 @@ class ImageStamp {
 
     bool operator==(const Change&) const = default;
   };
+  // What it takes to bring our copy of the picture up to date.
+  enum class Update : uint8_t { kNothing, kFetch, kPaintAndFetch };
   struct Recording {
     VkCommandBuffer commands{};
     std::optional<Change> change;
@@ -60,20 +75,19 @@ class ImageStamp {
     VkBuffer buffer{};
     Orders* orders = nullptr;
     VkDescriptorSet set{};
-    // Without and with painting.
-    std::array<Recording, 2> recordings;
+    // One for each kind of update.
+    std::array<Recording, 3> recordings;
     std::shared_ptr<Fence> pending;
   };
 
-  uint32_t region_bytes() const;
   void equip(Kit& kit) const;
-  VkResult record(const Kit& kit, VkCommandBuffer commands, Change change, bool paints) const;
+  VkResult record(const Kit& kit, VkCommandBuffer commands, Change change, Update update) const;
 
   const Device& device_;
   const Pipeline& pipeline_;
   const Surface& surface_;
   VkImage image_;
-  uint32_t family_;
+  std::shared_ptr<Canvas> canvas_;
   OwnedObjects objects_;
   VkBuffer regions_;
   std::list<Kit> kits_;

@@ -25,6 +25,7 @@ struct Overlay::Swapchain {
   std::optional<hud::Surface> surface;
   bool is_drawn = false;
   std::unique_ptr<hud::OwnedObjects> semaphores;
+  std::shared_ptr<hud::Canvas> canvas;
   std::vector<Image> images;
   // What the HUD covers on the display.
   hud::Size shown;
@@ -84,9 +85,11 @@ Overlay::Swapchain* Overlay::find(VkSwapchainKHR handle) {
   return found != swapchains_.end() ? found->second.get() : nullptr;
 }
 
-const hud::Pipeline& Overlay::pipeline() {
-  std::call_once(pipeline_made_, [&] { pipeline_ = std::make_unique<hud::Pipeline>(device_); });
-  return *pipeline_;
+const hud::Pipeline& Overlay::pipeline(uint32_t bytes_per_pixel) {
+  const std::lock_guard lock(mutex_);
+  std::unique_ptr<hud::Pipeline>& known = pipelines_[bytes_per_pixel];
+  if (!known) known = std::make_unique<hud::Pipeline>(device_, bytes_per_pixel);
+  return *known;
 }
 
 // Its other holders let go once they have seen it signalled.
@@ -135,14 +138,18 @@ void Overlay::add_image(Swapchain& swapchain, uint32_t index, hud::PresentPlan& 
         swapchain,
         "The HUD is not drawn, because the program presents from a queue that cannot run shaders.");
   }
-  if (image.stamp && image.stamp->family() != *family) {
+  if (image.stamp && image.stamp->queue() != submit.queue) {
     if (!image.stamp->is_idle()) return;
     image.stamp.reset();
     if (!picture) return;
   }
-  if (!image.stamp)
-    image.stamp =
-        std::make_unique<hud::ImageStamp>(device_, pipeline(), *swapchain.surface, image.handle, *family);
+  if (!image.stamp) {
+    const hud::Surface& surface = *swapchain.surface;
+    if (!swapchain.canvas || swapchain.canvas->queue != submit.queue)
+      swapchain.canvas = std::make_shared<hud::Canvas>(device_, surface, submit.queue, *family);
+    image.stamp = std::make_unique<hud::ImageStamp>(device_, pipeline(surface.palette.bytes_per_pixel),
+                                                    surface, image.handle, swapchain.canvas);
+  }
   if (!swapchain.semaphores) swapchain.semaphores = std::make_unique<hud::OwnedObjects>(device_);
   if (image.drawn == VK_NULL_HANDLE) image.drawn = swapchain.semaphores->create_semaphore();
   if (!submit.fence) submit.fence = take_fence();

@@ -2,7 +2,7 @@
 // present's semaphores and gives it one of ours.
 //
 // The program keeps each swapchain to one thread at a time. The mutex guards only what they share, and is not
-// held across a call that can block.
+// held across a wait for the GPU.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -51,14 +51,14 @@ class Overlay {
   void add_image(Swapchain& swapchain, uint32_t index, hud::PresentPlan& plan, Submit& submit);
   void send(Submit& submit, hud::PresentPlan& plan);
   void stop_drawing(Swapchain& swapchain, const std::string& reason);
-  const hud::Pipeline& pipeline();
+  const hud::Pipeline& pipeline(uint32_t bytes_per_pixel);
   std::shared_ptr<hud::Fence> take_fence();
   void release_retired(const std::shared_ptr<hud::Fence>& latest);
 
   Device& device_;
-  std::once_flag pipeline_made_;
-  std::unique_ptr<hud::Pipeline> pipeline_;
   std::mutex mutex_;
+  // By the size of a pixel.
+  std::map<uint32_t, std::unique_ptr<hud::Pipeline>> pipelines_;
   std::vector<std::shared_ptr<hud::Fence>> fences_;
   std::vector<Retired> retired_;
   std::map<VkSwapchainKHR, std::unique_ptr<Swapchain>> swapchains_;
