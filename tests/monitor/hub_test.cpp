@@ -125,9 +125,13 @@ TEST_F(Launcher, ASecondStartRaisesTheFirstMonitor) {
 }
 
 TEST_F(Launcher, TheTrayIconKeepsTheMonitorWithinReach) {
-  const Child tray(
-      {{"trayer", "--edge", "top", "--align", "left", "--widthtype", "request", "--height", "24"},
-       desktop.environment()});
+  const Child tray({{"trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "26",
+                     "--height", "24"},
+                    desktop.environment()});
+  // Before that, a click would open the window manager's own menu.
+  ASSERT_TRUE(wait_until([&] {
+    return !desktop.xdotool({"search", "--onlyvisible", "--class", "trayer"}).empty();
+  }));
   const auto choose_in_tray = [&](const std::string& entry) {
     ASSERT_TRUE(wait_until([&] {
       desktop.xdotool({"mousemove", "12", "12", "click", "3"});
@@ -157,10 +161,11 @@ TEST_F(Launcher, DiagnosticsGatherMessagesAndOutputInOneFile) {
   wait_for_message("without using Vulkan");
   press({"alt+f", "d"});
   desktop.focus(desktop.window_titled("Save diagnostics"));
-  desktop.press("ctrl+a");
-  desktop.type(desktop.scratch().file("report.txt") + "\n");
+  desktop.press("Return");
   wait_for_message("Saved diagnostics");
-  EXPECT_THAT(contents_of(desktop.scratch().file("report.txt")),
+  const std::vector<std::string> files = files_ending(desktop.environment().at("HOME"), ".txt");
+  ASSERT_EQ(files.size(), 1U);
+  EXPECT_THAT(contents_of(files[0]),
               testing::AllOf(HasSubstr("famous last words"), HasSubstr("status 3 without using Vulkan"),
                              HasSubstr("lvp")));
 }

@@ -143,8 +143,6 @@ TEST_F(Window, ListsWhatACrashLeftWithANotice) {
 
 TEST_F(Window, FiltersCapturesAndMovesOneToTheTrash) {
   ASSERT_TRUE(os::make_directories(scratch.file("captures")));
-  const std::string data = environment.at("HOME") + "/.local/share";
-  ASSERT_TRUE(os::make_directories(data));
   const std::string kept = scratch.write("captures/kept.sltrace", "no capture");
   const std::string unwanted = scratch.write("captures/unwanted.sltrace", "");
   open(kCaptures);
@@ -155,7 +153,7 @@ TEST_F(Window, FiltersCapturesAndMovesOneToTheTrash) {
   click("Move to Trash");
   EXPECT_TRUE(eventually([&] { return table("Captures").empty(); }));
   EXPECT_FALSE(os::exists(unwanted));
-  EXPECT_TRUE(os::exists(data + "/Trash/files/unwanted.sltrace"));
+  EXPECT_TRUE(os::exists(environment.at("HOME") + "/.local/share/Trash/files/unwanted.sltrace"));
   EXPECT_TRUE(os::exists(kept));
 }
 

@@ -4,10 +4,12 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDesktopServices>
+#include <QDir>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QStandardPaths>
 #include <QUrl>
 #include <algorithm>
 
@@ -21,6 +23,15 @@
 #include "ui/plain_text.h"
 
 namespace sightline::monitor {
+namespace {
+
+bool move_to_trash(const QString& path) {
+  // Where the trash's directory cannot be made, Qt 6.4 moves the file into the working directory.
+  return QDir().mkpath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/Trash") &&
+         QFile::moveToTrash(path);
+}
+
+}  // namespace
 
 CapturesPage::CapturesPage(CaptureLibrary& library, std::function<void(const QString&)> open,
                            std::function<void(const Error&)> failed)
@@ -154,7 +165,7 @@ void CapturesPage::trash_selected() {
   if (selected() == nullptr || trashing_->is_running()) return;
   const QString path = selected()->path;
   trashing_->start(
-      [path](Progress& /*progress*/) { return QFile::moveToTrash(path); },
+      [path](Progress& /*progress*/) { return move_to_trash(path); },
       [this, path](bool moved) {
         library_.search_soon();
         if (moved) return;

@@ -15,7 +15,13 @@ void TargetList::poll(int64_t now, News& news) {
     next_search_ = now + kTargetSearchInterval;
     connect_to_newcomers(now);
   }
-  for (Target& target : targets_) target.poll(now, news);
+  for (Target& target : targets_) {
+    if (!target.is_alive()) continue;
+    target.poll(now, news);
+    // The next search then removes the socket that a killed process leaves.
+    if (!target.is_alive() && !target.client().failure())
+      known_sockets_.erase(std::string(os::file_name(target.id())));
+  }
   update_selection();
   targets_.remove_if([this](const Target& target) { return !target.is_alive() && &target != selected_; });
 }

@@ -4,7 +4,6 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QSystemTrayIcon>
 
 #include "monitor/options/section.h"
 #include "monitor/settings/launch_form.h"
@@ -65,9 +64,7 @@ Section* make_general_section(Preferences& preferences, const Changed& changed) 
       "&Theme", {"Follow the desktop", "Dark", "Light"}, static_cast<int>(ui::theme_choice()),
       [](int index) { ui::choose_theme(static_cast<ui::ThemeChoice>(index)); }, "For the analyzer too.");
   section->add_check("Stay in the tra&y when closed", preferences.stays_in_tray,
-                     QSystemTrayIcon::isSystemTrayAvailable()
-                         ? "The tray icon brings the window back. Quit still ends the monitor."
-                         : "This desktop has no tray, so closing the window ends the monitor.");
+                     "On a desktop that has a tray. Quit still ends the monitor.");
   return section;
 }
 
