@@ -8,7 +8,6 @@
 #include "layer/os/library_symbol.h"
 
 namespace sightline::layer {
-namespace {
 
 constexpr const char* kXkbLibrary = "libxkbcommon.so.0";
 
@@ -20,8 +19,6 @@ struct Xkb {
   SIGHTLINE_LIBRARY_SYMBOL(kXkbLibrary, xkb_, keymap_num_layouts_for_key);
   SIGHTLINE_LIBRARY_SYMBOL(kXkbLibrary, xkb_, keymap_key_get_syms_by_level);
 };
-
-}  // namespace
 
 struct XkbKeymap::Compiled {
   explicit Compiled(const std::string& text) {
