@@ -21,6 +21,8 @@ WORK_KINDS = [
 ]
 WAITS = r"vk(WaitFor|WaitSemaphores|QueueWaitIdle|DeviceWaitIdle|AcquireNextImage|LatencySleep)"
 COMPILES = r"vkCreate(GraphicsPipelines|ComputePipelines|RayTracingPipelines|ShadersEXT)"
+# A program that polls learns of a lost device from these, and may exit without another wait or submit.
+REPORTS_LOSS = r"vk(GetFenceStatus|GetSemaphoreCounterValue|GetEventStatus|QueueBindSparse|GetSwapchainStatus)"
 TIMED_BY_DEFAULT = (
     r"vk(Create|Destroy|Allocate|Free|Map|Unmap|Flush|Invalidate|Update|Bind|Copy|Transition|Build|Merge|Signal"
     r"|Queue(Submit|Present|BindSparse)|Reset(Command|Descriptor)|(Begin|End)CommandBuffer"
@@ -115,7 +117,8 @@ class Hook:
         self.is_wait = bool(re.match(WAITS, command.name))
         self.timed = bool(self.is_wait or command.work_kind or re.match(TIMED_BY_DEFAULT, command.name))
         self.has_handler = bool(self.before or self.after or self.around)
-        self.always_needed = self.timed or self.has_handler or command.is_action
+        self.reports_loss = bool(re.match(REPORTS_LOSS, command.name))
+        self.always_needed = self.timed or self.has_handler or command.is_action or self.reports_loss
         self.first = command.parameters[0]
         self.names = ", ".join(parameter.name for parameter in command.parameters)
         self.declarations = ", ".join(parameter.declaration for parameter in command.parameters)
@@ -158,6 +161,8 @@ class Hook:
         start_timer, stop_timer = self.timer(function)
         lines += [start_timer, f"{'const auto result = ' if returns else ''}next.{command.name}({self.names});"]
         lines.append(stop_timer)
+        if self.reports_loss:
+            lines.append(f"if ({condition}) state.timeline->check_result(result);")
         if command.work_kind:
             values = ", ".join(f"uint32_t({parameter.name})" for parameter in command.recorded_arguments)
             lines.append(f"if (listed) state->end_work({function}, {{{values}}});")

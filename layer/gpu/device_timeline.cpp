@@ -289,7 +289,8 @@ void DeviceTimeline::play(Queue& queue, const Batch& batch) {
   const std::optional<BatchTicks> ticks = read_ticks(queue, batch);
   queue.capture = batch.capture;
   Mark mark{.kind = MarkKind::kBatch,
-            .flags = static_cast<uint8_t>((ticks ? 0 : Mark::kUntimed) | (batch.failed ? Mark::kRefused : 0)),
+            .flags = static_cast<uint8_t>((ticks ? 0 : Mark::kUntimed) | (batch.failed ? Mark::kRefused : 0) |
+                                          (batch.failed || !batch.results ? Mark::kEndUnseen : 0)),
             .device = device_.id,
             .subject = queue.description.id,
             .submission = batch.submission,

@@ -50,6 +50,7 @@ class DeviceTimeline {
   void add_dependencies(std::span<const Dependency> dependencies, const Ticket& ticket);
   void add_compile(const Compile& compile);
   void check_result(VkResult result) noexcept;
+  bool is_lost() const { return lost_; }
 
   // Notes which batches have finished, and returns whether any waits to be collected.
   bool observe();

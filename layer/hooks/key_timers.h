@@ -22,9 +22,12 @@ class WaitTimer {
     guarded([&] { finished = device.timeline->observe(); });
     const uint64_t end = now_ticks();
     t_thread.waited += end - start_;
-    // A program that polls in a loop would push all else out of the flight recorder.
-    const bool is_poll = (result == VK_TIMEOUT || result == VK_NOT_READY) && end - start_ < kLongestPollTicks;
-    if (!is_poll) {
+    // A program that polls, or waits in a loop for a GPU that hangs, would push all else out of the flight
+    // recorder.
+    const bool timed_out = result == VK_TIMEOUT || result == VK_NOT_READY;
+    const bool is_poll = timed_out && end - start_ < kLongestPollTicks;
+    if (!is_poll) t_thread.timeouts = timed_out ? t_thread.timeouts + 1 : 0;
+    if (!is_poll && t_thread.timeouts <= kMostTimeoutsInARow) {
       record_key_call(function_, start_, end, recorded_, awaited);
     } else if (recorded_) {
       record_call(function_, start_, end);
@@ -36,6 +39,7 @@ class WaitTimer {
  private:
   // Between 50 and 250 microseconds, by the clock in use.
   static constexpr uint64_t kLongestPollTicks = 250'000;
+  static constexpr uint64_t kMostTimeoutsInARow = 100;
 
   Function function_;
   bool recorded_;

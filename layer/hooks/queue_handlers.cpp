@@ -201,6 +201,7 @@ VkResult around_vkGetQueryPoolResults(Device& device, Function function, PFN_vkG
     const CallTimer timer(function, CallTimer::kOptional);
     const VkResult result = next(device.handle, pool, first, count, size, data, stride, flags);
     timer.stop();
+    device.timeline->check_result(result);
     return result;
   }
   const WaitTimer timer(function);

@@ -45,7 +45,8 @@ Result<uint64_t> CaptureDesk::save_flight_now(FlightCause cause, const std::stri
                                               const std::string& path) {
   collect_session_changes();
   wire::CaptureStatus status{.kind = wire::KIND_FLIGHT, .number = session_.take_number()};
-  const auto saved = flight_.save(cause, reason, path);
+  // A running capture's pool would fill up meanwhile.
+  const auto saved = flight_.save(cause, reason, path, [&] { session_.work(); });
   if (saved) {
     status.state = wire::STATE_SAVED;
     status.path = saved->path;

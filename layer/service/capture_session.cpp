@@ -146,6 +146,7 @@ Status CaptureSession::open(const Plan& plan) {
   gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, start);
   if (plan.frames.continues_flight) {
     if (Status written = write_history(start); !written) return written;
+    gate_.begin_timing_calls();
   }
   devices_.for_each([](Device& device) {
     device.timeline->describe();
@@ -160,7 +161,7 @@ Status CaptureSession::write_history(const meta::Start& start) {
   const auto capture = static_cast<uint32_t>(status_.number);
   devices_.for_each([&](Device& device) { device.timeline->adopt_batches(capture); });
   record_metadata(
-      {.facts = {{"Before the trigger",
+      {.facts = {{"Until just after the trigger",
                   "Submits, presents, waits and pipeline creations, and GPU work down to passes"}}});
   return drain_->write_first([&](RecordSink& sink, const std::function<Status()>& flush) -> Status {
     const auto played = play_history(flight_log()->ring(), {start, capture}, sink, flush);

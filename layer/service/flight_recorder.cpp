@@ -74,7 +74,8 @@ void FlightRecorder::bring_up_to_date() {
 }
 
 Result<FlightRecorder::Saved> FlightRecorder::save(FlightCause cause, const std::string& reason,
-                                                   const std::string& path) {
+                                                   const std::string& path,
+                                                   const std::function<void()>& between_blocks) {
   if (!keeps_flight_recorder(settings_.options)) {
     return Error{settings_.options.output.empty()
                      ? "The flight recorder is off; launch the program with --flight-seconds 10."
@@ -87,10 +88,15 @@ Result<FlightRecorder::Saved> FlightRecorder::save(FlightCause cause, const std:
   auto file = path.empty() ? create_capture_file(capture_path_prefix(settings_), name_suffix(cause))
                            : claim_capture_file(path, false);
   if (!file) return file.error();
-  const auto note = save_flight(log->ring(), *file, cause, reason);
+  const auto note = save_flight(log->ring(), *file, cause, reason, between_blocks);
   if (!note) return note.error();
   // Most programs abort after a device loss, and this file already tells of it.
-  if (cause == FlightCause::kDeviceLoss) log->ring().header().save_on_death = 0;
+  if (cause == FlightCause::kDeviceLoss) {
+    const std::lock_guard lock(mutex_);
+    bool goes_on = false;
+    devices_.for_each([&](const Device& device) { goes_on = goes_on || !device.timeline->is_lost(); });
+    log->ring().header().save_on_death = goes_on ? 1 : 0;
+  }
   return Saved{file->path(), *note};
 }
 

@@ -43,11 +43,16 @@ uint64_t FrameGate::open() {
   opened_ns_ = now.monotonic_ns;
   g_hot.draws_wanted = range_.wants_draws;
   g_hot.continues_flight = range_.continues_flight;
-  g_hot.timing_calls = !g_hot.times_few_calls;
+  g_hot.timing_calls = !g_hot.times_few_calls && !range_.continues_flight;
   g_hot.recording = capture_;
   phase_ = Phase::kOpen;
   counting_ = range_.count.has_value();
   return now.ticks;
+}
+
+void FrameGate::begin_timing_calls() {
+  const std::lock_guard lock(mutex_);
+  g_hot.timing_calls = !g_hot.times_few_calls && phase_ == Phase::kOpen;
 }
 
 void FrameGate::shut_locked() {

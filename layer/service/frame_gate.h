@@ -48,6 +48,9 @@ class FrameGate {
 
   // `start` goes into the capture when it opens, with its times filled in.
   void arm(uint32_t capture, FrameRange range, meta::Start start);
+  // For a capture that continues the flight recorder, once that is written: until then nothing drains the
+  // pool.
+  void begin_timing_calls();
   void shut();
   Phase phase() const { return phase_; }
   bool is_held() const { return holds_ != 0; }

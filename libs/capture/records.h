@@ -40,7 +40,8 @@ enum class MarkKind : uint8_t {
 struct Mark {
   static constexpr uint8_t kUntimed = 1;       // kBatch: it has no GPU ticks.
   static constexpr uint8_t kHasSwapchain = 2;  // kSubmit: the device has had a swapchain.
-  static constexpr uint8_t kRefused = 4;       // kBatch: the driver refused its submit, so it never ran.
+  static constexpr uint8_t kRefused = 4;       // kBatch: the driver refused its submit.
+  static constexpr uint8_t kEndUnseen = 8;     // kBatch: it was refused, or the layer could not watch it.
 
   MarkKind kind;
   uint8_t flags;

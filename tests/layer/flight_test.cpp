@@ -238,6 +238,15 @@ TEST_F(FlightLimits, ALostDeviceSavesOneRecording) {
   EXPECT_THAT(store.warnings(), Contains(HasSubstr("Last seen finished on queue 0.0: submission")));
 }
 
+TEST_F(FlightLimits, WorkThatCannotBeWatchedIsNotCalledFinished) {
+  DirectedRun run(with_shim(launched(), {{"SHIM_TIMESTAMP_BITS", "32"}}));
+  run.mark();
+  ASSERT_EQ(run.start_capture(pb::ipc::KIND_FLIGHT), "");
+  const Store store = open_capture(capture_files().at(0));
+  EXPECT_EQ(fact_of(store, "Last seen finished on queue 0.0"), "nothing in this recording");
+  EXPECT_THAT(fact_of(store, "Last submitted with no known end on queue 0.0"), HasSubstr("Steady work"));
+}
+
 TEST_F(FlightLimits, ARingThatHasTurnedOverSaysHowMuchItHolds) {
   const Environment small =
       with(launched(), {{"SIGHTLINE_MEMORY", "4"}, {"SIGHTLINE_FLIGHT_SECONDS", "600"}});

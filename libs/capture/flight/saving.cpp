@@ -17,10 +17,11 @@ std::string_view name_suffix(FlightCause cause) {
 }
 
 Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
-                                const std::string& reason) {
+                                const std::string& reason, const std::function<void()>& between_blocks) {
   SltraceEncoder encoder(os::random_id(), false);
   uint64_t size = 0;
   const auto flush = [&] {
+    if (between_blocks) between_blocks();
     const std::string bytes = std::exchange(encoder.pending(), {});
     return file.write_at(std::exchange(size, size + bytes.size()), bytes);
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,7 @@ std::string_view name_suffix(FlightCause cause);
 // Into an empty file. `reason` is a sentence on why it is saved. After a failure the result also says what
 // the GPU was doing; that text is in the capture too.
 Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
-                                const std::string& reason);
+                                const std::string& reason, const std::function<void()>& between_blocks = {});
 
 struct SavedFlight {
   std::string path;

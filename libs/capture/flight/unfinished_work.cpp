@@ -20,7 +20,12 @@ void UnfinishedWork::add_mark(const Mark& mark) {
     Batch batch = std::move(queue.in_flight.front());
     queue.in_flight.pop_front();
     if (batch.submission != mark.submission) continue;
-    if ((mark.flags & Mark::kRefused) == 0) queue.last_finished = std::move(batch);
+    if ((mark.flags & Mark::kEndUnseen) != 0) {
+      queue.last_unseen = std::move(batch);
+    } else {
+      queue.last_finished = std::move(batch);
+      queue.last_unseen.reset();
+    }
     break;
   }
 }
@@ -47,7 +52,10 @@ std::vector<meta::Fact> UnfinishedWork::describe(std::span<const meta::Queue> qu
       in_flight += concat("; and ", queue.in_flight.size() - kMostListed, " more");
     facts.push_back({"Last seen finished on " + name,
                      queue.last_finished ? describe(*queue.last_finished) : "nothing in this recording"});
-    facts.push_back({"In flight on " + name, in_flight.empty() ? "nothing" : in_flight});
+    if (queue.last_unseen)
+      facts.push_back({"Last submitted with no known end on " + name, describe(*queue.last_unseen)});
+    if (!queue.last_unseen || !in_flight.empty())
+      facts.push_back({"In flight on " + name, in_flight.empty() ? "nothing" : in_flight});
   }
   return facts;
 }

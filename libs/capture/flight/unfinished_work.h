@@ -25,6 +25,8 @@ class UnfinishedWork {
   };
   struct Queue {
     std::optional<Batch> last_finished;
+    // After that one. The layer cannot tell whether it finished.
+    std::optional<Batch> last_unseen;
     std::deque<Batch> in_flight;
   };
 
