@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
   libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev libxxhash-dev
   libprotobuf-dev protobuf-compiler libprotozero-dev
   qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
-  libgtest-dev libgmock-dev
+  libgtest-dev libgmock-dev libx11-dev
 )
 TEST_PACKAGES=(
   mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils bubblewrap locales

@@ -36,20 +36,26 @@ VkResult around_vkCreateSwapchainKHR(Device& device, Function function, PFN_vkCr
   as_own_work([&] {
     const uint32_t window = device.timeline->add_swapchain(*swapchain, info->surface);
     if (plan) device.overlay->add_swapchain(*swapchain, window, *plan);
+    device.runtime->hotkeys().add_swapchain(id_of(*swapchain), id_of(info->surface));
   });
   return result;
 }
 
 void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allocator) {
   device.timeline->remove_swapchain(swapchain);
-  as_own_work([&] { device.overlay->remove_swapchain(swapchain); });
+  as_own_work([&] {
+    device.runtime->hotkeys().remove_swapchain(id_of(swapchain));
+    device.overlay->remove_swapchain(swapchain);
+  });
 }
 
 VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
                                   VkQueue queue, const VkPresentInfoKHR* info) {
   hud::PresentPlan plan(*info);
   as_own_work([&] {
-    device.runtime->hotkeys().collect_wayland_keys();
+    for (VkSwapchainKHR swapchain : std::span(info->pSwapchains, info->swapchainCount)) {
+      device.runtime->hotkeys().collect_wayland_keys(id_of(swapchain));
+    }
     device.overlay->draw(queue, plan);
   });
   // The present that ends a capture is still a part of it.

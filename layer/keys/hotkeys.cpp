@@ -72,43 +72,62 @@ void Hotkeys::add_window(uint64_t surface, const std::string& display, uint32_t 
 void Hotkeys::add_wayland_window(uint64_t surface, void* display) {
   if (!enabled_) return;
   const std::lock_guard lock(wayland_mutex_);
-  if (!displays_.contains(display)) {
-    auto attached = WaylandKeyboards::attach(display);
-    if (!attached) return shared_->set_problem(shared_->wayland_problem, attached.error().message);
-    if (displays_.empty())
-      shared_->set_problem(shared_->wayland_problem,
-                           "Keys under Wayland work once the program presents frames.");
-    displays_[display].keyboards = std::move(*attached);
-  }
-  displays_[display].surfaces.insert(surface);
-  uses_wayland_ = true;
+  display_by_surface_[surface] = display;
+  if (!uses_wayland_.exchange(true))
+    shared_->set_problem(shared_->wayland_problem,
+                         "Keys under Wayland work once the program presents frames.");
 }
 
 void Hotkeys::remove_window(uint64_t surface) {
   const std::lock_guard wayland_lock(wayland_mutex_);
-  for (auto& [handle, display] : displays_) {
-    if (display.surfaces.erase(surface) != 0 && display.surfaces.empty()) display.keyboards->detach();
-  }
-  std::erase_if(displays_, [](const auto& entry) { return entry.second.surfaces.empty(); });
+  display_by_surface_.erase(surface);
   const std::lock_guard lock(shared_->mutex);
   shared_->windows.erase(surface);
 }
 
-void Hotkeys::collect_wayland_keys() {
+void Hotkeys::add_swapchain(uint64_t swapchain, uint64_t surface) {
+  const std::lock_guard lock(wayland_mutex_);
+  const auto known = display_by_surface_.find(surface);
+  if (known == display_by_surface_.end()) return;
+  void* const display = known->second;
+  if (!displays_.contains(display)) {
+    auto attached = WaylandKeyboards::attach(display);
+    if (!attached) return shared_->set_problem(shared_->wayland_problem, attached.error().message);
+    displays_[display].keyboards = std::move(*attached);
+  }
+  displays_[display].swapchains.insert(swapchain);
+}
+
+void Hotkeys::remove_swapchain(uint64_t swapchain) {
+  const std::lock_guard lock(wayland_mutex_);
+  for (auto& [handle, display] : displays_) {
+    if (display.swapchains.erase(swapchain) != 0 && display.swapchains.empty()) display.keyboards->detach();
+  }
+  std::erase_if(displays_, [](const auto& entry) { return entry.second.swapchains.empty(); });
+}
+
+void Hotkeys::collect_wayland_keys(uint64_t swapchain) {
+  // The registry, the seat and the keyboard each take a present or two to answer.
+  constexpr int kPresentsForAnswers = 30;
   if (!uses_wayland_.load(std::memory_order_relaxed)) return;
   const std::unique_lock wayland_lock(wayland_mutex_, std::try_to_lock);
   if (!wayland_lock) return;
-  bool has_keyboard = false;
   for (auto& [handle, display] : displays_) {
+    if (!display.swapchains.contains(swapchain)) continue;
     const std::vector<WaylandPress> presses = display.keyboards->take_presses();
-    has_keyboard = has_keyboard || display.keyboards->has_keyboard();
+    if (display.keyboards->has_keyboard()) {
+      display.presents_without_keyboard = 0;
+      shared_->set_problem(shared_->wayland_problem, "");
+    } else if (display.presents_without_keyboard < kPresentsForAnswers) {
+      ++display.presents_without_keyboard;
+    } else {
+      shared_->set_problem(shared_->wayland_problem, "The Wayland compositor offers no keyboard.");
+    }
     if (presses.empty()) continue;
     const std::lock_guard lock(shared_->mutex);
     shared_->wayland_presses.insert(shared_->wayland_presses.end(), presses.begin(), presses.end());
     shared_->listener->signal();
   }
-  shared_->set_problem(shared_->wayland_problem,
-                       has_keyboard ? "" : "The Wayland compositor offers no keyboard.");
 }
 
 void Hotkeys::listen(Shared& shared, const std::string& display) {

@@ -27,10 +27,13 @@ class Hotkeys {
   // From the program's threads.
   void add_window(uint64_t surface, const std::string& display, uint32_t window);
   void add_wayland_window(uint64_t surface, void* display);
-  // Before the surface is destroyed.
   void remove_window(uint64_t surface);
-  // Within a present.
-  void collect_wayland_keys();
+  // A Wayland display is touched only while it has a swapchain: some programs disconnect before they destroy
+  // their surface.
+  void add_swapchain(uint64_t swapchain, uint64_t surface);
+  void remove_swapchain(uint64_t swapchain);
+  // Within a present to that swapchain.
+  void collect_wayland_keys(uint64_t swapchain);
 
   void set_bindings(const KeyBindings& bindings);
   // Those since the previous call. For one thread.
@@ -41,7 +44,8 @@ class Hotkeys {
  private:
   struct Shared;
   struct WaylandDisplay {
-    std::set<uint64_t> surfaces;
+    std::set<uint64_t> swapchains;
+    int presents_without_keyboard = 0;
     std::unique_ptr<WaylandKeyboards> keyboards;
   };
 
@@ -55,6 +59,7 @@ class Hotkeys {
   std::atomic<bool> uses_wayland_{false};
   // Taken before the shared one.
   std::mutex wayland_mutex_;
+  std::map<uint64_t, void*> display_by_surface_;
   std::map<void*, WaylandDisplay> displays_;
 };
 
