@@ -179,6 +179,14 @@ TEST(Navigation, OpensOnTheWorstHitchElseOnATypicalFrameAndNeverOnStartUp) {
   EXPECT_EQ(opening(test::phone_document()).duration(), 1'000'000'000);
 }
 
+TEST(Navigation, AStrayEventDoesNotSqueezeTheRestOfATraceIntoACorner) {
+  std::vector<Interval> times{{0, 10}};
+  for (int64_t i = 0; i < 5000; ++i) times.push_back({9'000'000 + 100 * i, 9'000'050 + 100 * i});
+  const Interval view = opening_view(store_of(times), {});
+  EXPECT_NEAR(view.start, 8'950'000, 10'000);
+  EXPECT_EQ(view.end, times.back().end);
+}
+
 TEST(Navigation, AChainRunsBothWaysFromAnyOfItsSlices) {
   const DocumentPtr phone = test::phone_document();
   for (const char* name : {"Tick 1", "Render", "Upload"}) {

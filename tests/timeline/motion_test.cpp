@@ -36,7 +36,7 @@ TEST_F(Pane, HeldKeysMoveTheViewUntilReleased) {
 }
 
 TEST_F(Pane, TheWheelZoomsAtThePointerOrScrollsAndADragPans) {
-  open(game_document({.worker_threads = 40}));
+  open(game_document({.frames = 5, .worker_threads = 36}));
   const Interval before = view();
   const int64_t anchor = scene().time_at(kInPlot.x());
   move_to(kInPlot);
@@ -61,7 +61,7 @@ TEST_F(Pane, TheWheelZoomsAtThePointerOrScrollsAndADragPans) {
 
 // Xvfb has no touchpad, so these events are made here.
 TEST_F(Pane, ATouchpadPansByItsPixelsAndPinchesToZoom) {
-  open(game_document({.worker_threads = 40}));
+  open(game_document({.frames = 5, .worker_threads = 36}));
   QWidget* viewport = pane->view().viewport();
   const int64_t anchor = scene().time_at(kInPlot.x());
   const int64_t span = view().duration();

@@ -32,6 +32,11 @@ TEST_F(Pane, ThousandsOfTracksOpenFoldedWithTheBusiestProcessFirst) {
   EXPECT_TRUE(eventually([&] { return titles().size() == 1003; }));
 }
 
+TEST_F(Pane, AmongManyThreadsTheBusiestComeFirst) {
+  open(game_document({.frames = 5, .worker_threads = 45}));
+  EXPECT_EQ(titles().back(), "main 100");
+}
+
 TEST_F(Pane, APinnedTrackStaysInPlaceAndOutlastsTheFilter) {
   open(phone_document(100));
   move_to(on_name("RenderThread"));

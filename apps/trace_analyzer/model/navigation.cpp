@@ -14,11 +14,35 @@ size_t index_of_median(std::vector<std::pair<int64_t, size_t>>& durations) {
   return middle->second;
 }
 
+// A few stray events can stretch a trace to many times the length of what was recorded.
+Interval busy_stretch(const Store& store) {
+  constexpr uint64_t kSamples = 2000;
+  const uint64_t stride = store.slice_count() / kSamples + 1;
+  std::vector<Interval> samples;
+  size_t i = 0;
+  for (const Track& track : store.tracks()) {
+    for (const Row& row : track.rows) {
+      for (; i < row.size(); i += stride) samples.push_back(row.time(i));
+      i -= row.size();
+    }
+  }
+  const Interval bounds = store.bounds();
+  const size_t strays = samples.size() / 200;
+  if (strays == 0) return bounds;
+  std::sort(samples.begin(), samples.end(), [](Interval a, Interval b) { return a.start < b.start; });
+  const int64_t start = samples[strays].start;
+  std::sort(samples.begin(), samples.end(), [](Interval a, Interval b) { return a.end > b.end; });
+  const int64_t end = samples[strays].end;
+  const int64_t margin = (end - start) / 10;
+  if (margin <= 0 || end - start > bounds.duration() / 3) return bounds;
+  return {std::max(bounds.start, start - margin), std::min(bounds.end, end + margin)};
+}
+
 }  // namespace
 
 Interval opening_view(const Store& store, std::span<const Hitch> hitches) {
   const std::optional<size_t> frame = hitches.empty() ? typical_frame(store) : worst_hitch(hitches);
-  return frame ? view_of_frame(store, *frame, 1) : store.bounds();
+  return frame ? view_of_frame(store, *frame, 1) : busy_stretch(store);
 }
 
 std::optional<size_t> worst_hitch(std::span<const Hitch> hitches) {
@@ -69,15 +93,6 @@ std::optional<SliceRef> slice_of_frame(const Store& store, size_t index) {
     }
   }
   return std::nullopt;
-}
-
-std::vector<Flow> submit_links(const Store& store, SliceRef slice) {
-  const std::span<const Flow> outgoing = store.flows_from(slice);
-  std::vector<Flow> links(outgoing.begin(), outgoing.end());
-  for (const Flow& incoming : store.flows_to(store.batch_of(slice).value_or(slice))) {
-    links.push_back({incoming.from, slice});
-  }
-  return links;
 }
 
 std::vector<Flow> flow_chain(const Store& store, SliceRef slice, size_t limit) {

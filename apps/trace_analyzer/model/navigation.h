@@ -12,7 +12,7 @@
 
 namespace sightline::analyzer {
 
-// The worst hitch, else a typical frame. Everything, if the capture has no frames.
+// The worst hitch, else a typical frame. Without frames, the stretch that holds nearly all the slices.
 Interval opening_view(const Store& store, std::span<const Hitch> hitches);
 
 // These give places among the store's main frames.
@@ -27,8 +27,6 @@ std::optional<size_t> frame_at(const Store& store, int64_t time);
 Interval view_of_frame(const Store& store, size_t index, size_t neighbours);
 std::optional<SliceRef> slice_of_frame(const Store& store, size_t index);
 
-// From a submit to its batches, or to GPU work from the submit of the batch that it ran in.
-std::vector<Flow> submit_links(const Store& store, SliceRef slice);
 // What led to the slice and what it led to, however many steps away: the nearest `limit` arrows.
 std::vector<Flow> flow_chain(const Store& store, SliceRef slice, size_t limit);
 

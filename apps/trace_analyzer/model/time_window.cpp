@@ -14,13 +14,14 @@ constexpr int64_t kMinorTicks = 5;
 // Keeps the arithmetic within int64_t whatever times a damaged capture holds.
 constexpr double kLongestCapture = 1e18;
 
-std::string tick_label(int64_t time, int64_t step) {
-  const bool in_seconds = step >= 100'000'000;
-  const int64_t unit = in_seconds ? 1'000'000'000 : 1'000'000;
+std::string tick_label(const TimeWindow& window, int64_t time, int64_t step) {
+  const bool in_first_millisecond = window.visible().end - window.origin() < 1'000'000;
+  const auto [unit, symbol] = step >= 100'000'000    ? std::pair(1'000'000'000, " s")
+                              : in_first_millisecond ? std::pair(1'000, " µs")
+                                                     : std::pair(1'000'000, " ms");
   int decimals = 0;
   for (int64_t resolution = unit; resolution > step; resolution /= 10) ++decimals;
-  return fixed_decimal(static_cast<double>(time) / static_cast<double>(unit), decimals) +
-         (in_seconds ? " s" : " ms");
+  return fixed_decimal(static_cast<double>(time) / unit, decimals) + symbol;
 }
 
 }  // namespace
@@ -87,7 +88,7 @@ void TimeWindow::move_to(double start) {
 }
 
 std::string time_text(const TimeWindow& window, int64_t time) {
-  return tick_label(time - window.origin(), round_step(window.ns_per_pixel()));
+  return tick_label(window, time - window.origin(), round_step(window.ns_per_pixel()));
 }
 
 int64_t round_step(double least) {
@@ -105,7 +106,8 @@ std::vector<RulerTick> ruler_ticks(const TimeWindow& window, int least_spacing) 
   std::vector<RulerTick> ticks;
   const int64_t first = std::max<int64_t>(0, visible.start - window.origin()) / step * step;
   for (int64_t time = first; time <= visible.end - window.origin(); time += minor_step) {
-    ticks.push_back({window.x_of(window.origin() + time), time % step == 0 ? tick_label(time, step) : ""});
+    ticks.push_back(
+        {window.x_of(window.origin() + time), time % step == 0 ? tick_label(window, time, step) : ""});
   }
   return ticks;
 }

@@ -14,9 +14,24 @@ constexpr size_t kRowsLeftUnfolded = 48;
 constexpr size_t kCounterRows = 2;
 constexpr size_t kMostRowsOfSideGroup = 16;
 constexpr size_t kMostProcessesInFileOrder = 4;
+constexpr size_t kMostThreadsInFileOrder = 8;
 
 bool is_graphics(TrackKind kind) {
   return kind <= TrackKind::kGpuQueue;
+}
+
+void put_busy_threads_first(const Store& store, std::vector<TrackNode>& nodes) {
+  const auto info_of = [&](NodeId id) -> const TrackInfo& { return store.tracks()[nodes[id].track].info; };
+  const auto is_thread = [&](NodeId id) {
+    return nodes[id].is_track() && info_of(id).kind == TrackKind::kThread;
+  };
+  for (TrackNode& node : nodes) {
+    if (node.children.size() <= kMostThreadsInFileOrder) continue;
+    if (!std::all_of(node.children.begin(), node.children.end(), is_thread)) continue;
+    std::stable_sort(node.children.begin(), node.children.end(), [&](NodeId a, NodeId b) {
+      return std::pair(info_of(a).order, nodes[b].slices) < std::pair(info_of(b).order, nodes[a].slices);
+    });
+  }
 }
 
 }  // namespace
@@ -37,7 +52,9 @@ TrackTree::TrackTree(const Store& store) : nodes_(1) {
     add_process(store, starts[i], starts[i + 1], several && !is_system);
   }
   if (programs > kMostProcessesInFileOrder) put_busy_processes_first(store);
-  if (nodes_[kRoot].rows > kRowsLeftUnfolded) choose_folds(store);
+  if (nodes_[kRoot].rows <= kRowsLeftUnfolded) return;
+  put_busy_threads_first(store, nodes_);
+  choose_folds(store);
 }
 
 std::optional<NodeId> TrackTree::find(std::string_view key) const {

@@ -163,7 +163,7 @@ void OverviewPainter::paint_legend(int64_t full_scale, const QWidget& strip) {
 
 void OverviewPainter::paint_activity(const QWidget& strip) {
   canvas_.text(canvas_.px(QRect(kStripPadding, 0, plot_.left() - 2 * kStripPadding, strip.height())),
-               concat("Slices over ", format_duration(timeline_.store().bounds().duration())),
+               concat(format_duration(timeline_.store().bounds().duration()), " in all"),
                ui::theme_colors().muted_text.rgb());
   const std::vector<uint64_t>& counts = timeline_.activity();
   if (counts.empty()) return;

@@ -13,7 +13,12 @@ namespace {
 constexpr uint64_t kMostSlicesSummarisedAtOnce = 200'000;
 constexpr size_t kLongestChain = 200;
 constexpr int kLeastNameWidth = 100;
-constexpr int kNameWidthInRows = 11;
+
+// Traces with many tracks also have long names that differ only at the end.
+int default_name_width(const Scene& scene) {
+  constexpr size_t kManyTracks = 40;
+  return (scene.store().tracks().size() < kManyTracks ? 11 : 15) * scene.row_height;
+}
 
 }  // namespace
 
@@ -43,7 +48,7 @@ ViewState Timeline::state() const {
 
 void Timeline::resize(QSize size) {
   scene_.size = size;
-  const int wanted = chosen_name_width_ != 0 ? chosen_name_width_ : kNameWidthInRows * scene_.row_height;
+  const int wanted = chosen_name_width_ != 0 ? chosen_name_width_ : default_name_width(scene_);
   scene_.name_width = std::max(kLeastNameWidth, std::min(wanted, size.width() / 2));
   scene_.window.set_width(size.width() - scene_.name_width);
   scene_.scroll = std::min(scene_.scroll, scene_.most_scroll());
