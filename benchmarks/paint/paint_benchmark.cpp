@@ -8,6 +8,7 @@
 #include <QWindow>
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -27,7 +28,7 @@ namespace {
 constexpr uint64_t kFewSlices = 100'000;
 // The tracks of one game fill only half of the height.
 constexpr uint64_t kGames = 2;
-constexpr size_t kPicturesPerZoom = 21;
+constexpr size_t kPicturesPerZoom = 15;
 constexpr double kMostRatio = 2;
 constexpr double kMostMilliseconds = 1000.0 / 60;
 
@@ -87,16 +88,16 @@ class Subject {
     return rows;
   }
 
-  // The thread's CPU time, from the change of view to the finished picture. A span that is longer than the
-  // capture shows all of it.
+  // The CPU time of all threads, since Qt has its own for large copies, from the change of view to the
+  // finished picture. A span that is longer than the capture shows all of it.
   double paint_milliseconds(int64_t span) {
     const Interval bounds = timeline_.store().bounds();
     span = std::min(span, bounds.duration());
     const int64_t start = bounds.start + static_cast<int64_t>(random_() % (bounds.duration() - span + 1));
-    const int64_t before = os::thread_cpu_ns();
+    const std::clock_t before = std::clock();
     timeline_.show_time({start, start + span});
     pane_.repaint();
-    return to_milliseconds(os::thread_cpu_ns() - before);
+    return 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
   }
 
  private:

@@ -44,7 +44,9 @@ void paint_counter(Canvas& canvas, const SlicePalette& palette, const Scene& sce
     previous = own;
   }
 
-  const QRgb stroke = color_of(SliceName{track.info.name, {}}).darker(ui::is_dark_theme() ? 90 : 140).rgb();
+  // Counters of one unit look alike.
+  const std::string& kind = track.info.unit.empty() ? track.info.name : track.info.unit;
+  const QRgb stroke = color_of(SliceName{kind, {}}).darker(ui::is_dark_theme() ? 90 : 140).rgb();
   const QRgb area = mix(palette.colors.base, stroke, 75);
   const int left = canvas.px(scene.name_width);
   std::vector<QRgb> pixels(columns.size());

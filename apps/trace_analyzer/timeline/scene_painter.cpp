@@ -25,7 +25,8 @@ class ScenePainter {
   }
 
   void paint() {
-    const std::vector<QRgb> background = paint_background();
+    const std::vector<QRgb> background = background_line();
+    int painted_to = canvas_.px(scene_.ruler_height());
     const auto plot_background = std::span(background).last(window_.width());
     RowPainter rows(canvas_, palette_, scene_, window_, plot_background);
     for (const Line* line : scene_.visible_lines()) {
@@ -35,7 +36,13 @@ class ScenePainter {
       const TrackNode& node = scene_.tree[line->node];
       const QRgb backdrop =
           node.kind == TrackNode::Kind::kProcess ? mix(colors_.heading, colors_.grid, 130) : colors_.heading;
-      if (!node.is_track()) canvas_.fill(area, backdrop);
+      // Line by line, so that the pixels are still in the cache when the slices go over them.
+      if (node.is_track()) {
+        canvas_.repeat(background, 0, area.top(), area.bottom() + 1);
+      } else {
+        canvas_.fill(area, backdrop);
+      }
+      painted_to = area.bottom() + 1;
       paint_name(*line, node.is_track() ? colors_.names : backdrop);
       canvas_.set_clip(area.adjusted(left_, 0, 0, 0));
       if (!node.is_track()) {
@@ -47,6 +54,7 @@ class ScenePainter {
       }
     }
     canvas_.set_clip(whole_);
+    canvas_.repeat(background, 0, painted_to, whole_.height());
     if (const int sticky = scene_.sticky_height(); sticky > 0)
       rule_above(scene_.ruler_height() + sticky, colors_.muted);
     if (scene_.layout.lines().empty()) {
@@ -62,7 +70,7 @@ class ScenePainter {
     canvas_.fill({0, canvas_.px(y) - canvas_.hairline(), whole_.width(), canvas_.hairline()}, color);
   }
 
-  std::vector<QRgb> paint_background() {
+  std::vector<QRgb> background_line() {
     std::vector<QRgb> pixels(left_, colors_.names);
     std::fill(pixels.end() - canvas_.hairline(), pixels.end(), colors_.grid);
     pixels.resize(left_ + window_.width(), colors_.base);
@@ -70,7 +78,7 @@ class ScenePainter {
       if (x >= 1 && x < window_.width())
         pixels[left_ + static_cast<int>(x) - 1] = mix(colors_.base, colors_.grid, 170);
     }
-    canvas_.repeat(pixels, 0, canvas_.px(scene_.ruler_height()), whole_.height());
+
     return pixels;
   }
 
