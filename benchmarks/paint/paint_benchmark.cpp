@@ -17,6 +17,7 @@
 #include "capture/load.h"
 #include "store/capture_generator.h"
 #include "trace_analyzer/timeline/commands.h"
+#include "trace_analyzer/timeline/overview_strip.h"
 #include "trace_analyzer/timeline/timeline_pane.h"
 #include "trace_analyzer/timeline/timeline_view.h"
 #include "ui/application.h"
@@ -96,7 +97,8 @@ class Subject {
     const int64_t start = bounds.start + static_cast<int64_t>(random_() % (bounds.duration() - span + 1));
     const std::clock_t before = std::clock();
     timeline_.show_time({start, start + span});
-    pane_.repaint();
+    pane_.view().viewport()->repaint();
+    pane_.strip().repaint();
     return 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
   }
 

@@ -166,6 +166,8 @@ TEST(CounterLayout, KeepsSpikesAndLeavesTimeWithoutSamplesEmpty) {
 TEST(CounterLayout, ValuesReadInASuitableUnit) {
   EXPECT_EQ(quantity_text(1'804'800, "kHz"), "1.80 GHz");
   EXPECT_EQ(quantity_text(3 << 20, "bytes"), "3 MiB");
+  EXPECT_EQ(quantity_text(2989661682.8, "bytes/s"), "2.78 GiB/s");
+  EXPECT_EQ(quantity_text(124'400'000, "pixels/s"), "124.4 million pixels/s");
   EXPECT_EQ(quantity_text(-0.01234, "%"), "-0.0123 %");
   EXPECT_EQ(quantity_text(1234567, ""), "1234567");
 }

@@ -13,16 +13,15 @@ struct UnitLadder {
   std::array<std::string_view, 4> units;
 };
 
-constexpr UnitLadder kUnitLadders[] = {{1000, {"Hz", "kHz", "MHz", "GHz"}},
-                                       {1000, {"ns", "µs", "ms", "s"}},
-                                       {1024, {"B", "KiB", "MiB", "GiB"}},
-                                       {1024, {"bytes", "KiB", "MiB", "GiB"}},
-                                       {1024, {"B/s", "KiB/s", "MiB/s", "GiB/s"}}};
+constexpr UnitLadder kUnitLadders[] = {
+    {1000, {"Hz", "kHz", "MHz", "GHz"}},        {1000, {"ns", "µs", "ms", "s"}},
+    {1024, {"B", "KiB", "MiB", "GiB"}},         {1024, {"bytes", "KiB", "MiB", "GiB"}},
+    {1024, {"B/s", "KiB/s", "MiB/s", "GiB/s"}}, {1024, {"bytes/s", "KiB/s", "MiB/s", "GiB/s"}}};
 
 std::string counter_number_text(double value) {
   const double size = std::abs(value);
   if (size >= 1e15 || (size != 0 && size < 1e-6)) return shortest_decimal(value);
-  if (value == std::floor(value)) return fixed_decimal(value, 0);
+  if (size >= 1000 || value == std::floor(value)) return fixed_decimal(value, 0);
   return fixed_decimal(value, std::max(1, 2 - static_cast<int>(std::floor(std::log10(size)))));
 }
 
@@ -68,7 +67,13 @@ std::string quantity_text(double value, std::string_view unit) {
       unit = ladder.units[i + 1];
     }
   }
-  return concat(counter_number_text(value), unit.empty() ? "" : " ", to_printable(unit));
+  if (unit.empty()) return counter_number_text(value);
+  // Counts without a unit stay exact, but nobody reads ten digits of pixels a second.
+  for (const auto& [multiple, word] : {std::pair(1e9, " billion "), std::pair(1e6, " million ")}) {
+    if (std::abs(value) >= multiple)
+      return concat(counter_number_text(value / multiple), word, to_printable(unit));
+  }
+  return concat(counter_number_text(value), " ", to_printable(unit));
 }
 
 std::string range_text(const ValueRange& values, std::string_view unit) {

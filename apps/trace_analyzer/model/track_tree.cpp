@@ -52,6 +52,13 @@ TrackTree::TrackTree(const Store& store) : nodes_(1) {
     add_process(store, starts[i], starts[i + 1], several && !is_system);
   }
   if (programs > kMostProcessesInFileOrder) put_busy_processes_first(store);
+  if (const Track* frames = store.main_frames()) {
+    // The game goes above the machine's cores and counters, which can fill the screen.
+    std::vector<NodeId>& top = nodes_[kRoot].children;
+    std::stable_partition(top.begin(), top.end(), [&](NodeId id) {
+      return tracks[nodes_[id].track].info.process == frames->info.process;
+    });
+  }
   if (nodes_[kRoot].rows <= kRowsLeftUnfolded) return;
   put_busy_threads_first(store, nodes_);
   choose_folds(store);
