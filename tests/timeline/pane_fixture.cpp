@@ -22,6 +22,7 @@ Pane::Pane()
   ui::set_up_application("timeline-tests");
   // So that two clicks in one place are a double click however slow the machine is.
   QApplication::setDoubleClickInterval(600'000);
+  application.installEventFilter(&tooltips);
 }
 
 void Pane::open(const analyzer::DocumentPtr& document, const analyzer::ViewState& state) {
@@ -78,7 +79,9 @@ std::string Pane::tooltip_at(QPoint position) {
   move_to(position);
   // Sent rather than waited for, so that the tip cannot be a late one from the place before.
   QHelpEvent rest(QEvent::ToolTip, position, pane->view().viewport()->mapToGlobal(position));
+  tooltips.is_open = true;
   QApplication::sendEvent(pane->view().viewport(), &rest);
+  tooltips.is_open = false;
   return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText().toStdString();
 }
 

@@ -12,6 +12,15 @@
 
 namespace sightline::test {
 
+// On a slow machine, a tooltip could come up between two steps of a test and take the next click.
+struct TooltipGate : QObject {
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    return !is_open && event->type() == QEvent::ToolTip;
+  }
+
+  bool is_open = false;
+};
+
 // The timeline's pane on an X server of its own. Input comes from that server, as a person's would.
 class Pane : public testing::Test {
  protected:
@@ -56,6 +65,7 @@ class Pane : public testing::Test {
   std::string program = "timeline_tests";
   char* argv[2] = {program.data(), nullptr};
   QApplication application{argc, argv};
+  TooltipGate tooltips;
   std::unique_ptr<analyzer::TimelinePane> pane;
 };
 

@@ -93,6 +93,7 @@ TEST_F(Pane, ArrowsJoinTheWholeChainOfTheSelectionOrEverythingInView) {
 TEST_F(Pane, TooltipsKeepMarkupAsTextAndGiveCountersTheirUnits) {
   open(game_document());
   const QPoint pass = centre_of(in_view(SampleCapture::kPassNamedInMarkup));
+  tooltips.is_open = true;
   move_to(pass);
   ASSERT_TRUE(eventually([] { return QToolTip::isVisible(); }));
   EXPECT_THAT(tooltip_at(pass), testing::StartsWith(concat(SampleCapture::kPassNamedInMarkup, "\n4.00 ms")));
