@@ -20,13 +20,13 @@ constexpr size_t kMostWarningsInBanner = 3;
 constexpr int kRememberDelayMs = 1000;
 
 QString banner_text(const std::vector<std::string>& warnings) {
-  QStringList lines;
+  QStringList sentences;
   for (const std::string& warning :
        std::span(warnings).first(std::min(warnings.size(), kMostWarningsInBanner)))
-    lines << ui::to_display(shortened(warning));
+    sentences << ui::to_display(shortened(warning));
   if (warnings.size() > kMostWarningsInBanner)
-    lines.back() += QString(" The summary lists %1 more.").arg(warnings.size() - kMostWarningsInBanner);
-  return lines.join('\n');
+    sentences << QString("The summary lists %1 more.").arg(warnings.size() - kMostWarningsInBanner);
+  return sentences.join("   ");
 }
 
 // Giving gigabytes back takes long enough to be seen, so the window's thread leaves that to a worker.

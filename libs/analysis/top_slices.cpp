@@ -8,21 +8,15 @@
 namespace sightline {
 namespace {
 
-template <class WantsTrack>
-std::vector<SliceTotals> totals_on_tracks(const Store& store, const WantsTrack& wants) {
+std::vector<SliceTotals> totals_of_kinds(const Store& store, std::initializer_list<TrackKind> kinds) {
   TotalsByName totals(store);
   for (const RowPart& part : rows_in_scope(store, {})) {
-    if (!wants(store.tracks()[part.track].info.kind)) continue;
+    if (std::find(kinds.begin(), kinds.end(), store.tracks()[part.track].info.kind) == kinds.end()) continue;
     const Row& row = *part.slices;
     for (size_t i = part.first; i < part.last; ++i)
       totals.add(totals.place_of(row.name(i)), {part.track, part.row, i}, row.time(i).duration());
   }
   return std::move(totals).finish();
-}
-
-std::vector<SliceTotals> totals_of_kinds(const Store& store, std::initializer_list<TrackKind> kinds) {
-  return totals_on_tracks(
-      store, [&](TrackKind kind) { return std::find(kinds.begin(), kinds.end(), kind) != kinds.end(); });
 }
 
 std::vector<SliceTotals> take_category(std::vector<SliceTotals>& totals, std::string_view category) {
@@ -34,13 +28,6 @@ std::vector<SliceTotals> take_category(std::vector<SliceTotals>& totals, std::st
 }
 
 }  // namespace
-
-std::vector<SliceTotals> top_slices(const Store& store, std::string_view category, size_t limit) {
-  std::vector<SliceTotals> all = totals_on_tracks(store, [](TrackKind /*kind*/) { return true; });
-  std::vector<SliceTotals> totals = take_category(all, category);
-  keep_greatest(totals, limit);
-  return totals;
-}
 
 std::vector<TopList> top_lists(const Store& store, size_t limit) {
   // Together, because a JSON file that does not describe its tracks has passes on threads.

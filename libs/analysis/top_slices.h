@@ -7,9 +7,6 @@
 
 namespace sightline {
 
-// The names of one category (see `category`), the greatest total first.
-std::vector<SliceTotals> top_slices(const Store& store, std::string_view category, size_t limit = SIZE_MAX);
-
 struct TopList {
   // For scripts, such as "top_passes"; and for people.
   std::string_view key;

@@ -98,15 +98,15 @@ TEST(TopSlices, TotalsByNameAndUntimedSlicesAddNoTime) {
   StoreBuilder builder;
   const TrackId track = builder.add_track({builder.add_process(1, "game")});
   const Argument untimed[] = {{"untimed", true}};
-  builder.add_slice(track, {"draw", category::kCommand}, {{0, 10}});
-  builder.add_slice(track, {"draw", category::kCommand}, {{10, 40}});
-  builder.add_slice(track, {"draw", category::kCommand}, {{50, 50}, untimed});
+  builder.add_slice(track, {"draw", category::kPass}, {{0, 10}});
+  builder.add_slice(track, {"draw", category::kPass}, {{10, 40}});
+  builder.add_slice(track, {"draw", category::kPass}, {{50, 50}, untimed});
   builder.add_slice(track, {"draw", category::kApi}, {{60, 900}});
-  builder.add_slice(track, {"clear", category::kCommand}, {{900, 900}, untimed});
-  builder.add_slice(track, {"copy", category::kCommand}, {{900, 1000}});
+  builder.add_slice(track, {"clear", category::kPass}, {{900, 900}, untimed});
+  builder.add_slice(track, {"copy", category::kPass}, {{900, 1000}});
   const Store store = std::move(builder).finish();
 
-  const std::vector<SliceTotals> totals = top_slices(store, category::kCommand);
+  const std::vector<SliceTotals> totals = top_lists(store, 10).front().names;
   ASSERT_EQ(totals.size(), 3);
   EXPECT_EQ(totals[0].name, "copy");
   EXPECT_EQ(totals[1].count, 3);
@@ -116,7 +116,7 @@ TEST(TopSlices, TotalsByNameAndUntimedSlicesAddNoTime) {
   EXPECT_EQ(totals[1].max_ns, 30);
   EXPECT_EQ(store.time(totals[1].longest), (Interval{10, 40}));
   EXPECT_EQ(totals[2].total_ns, std::nullopt);
-  EXPECT_EQ(top_slices(store, category::kCommand, 1).size(), 1);
+  EXPECT_EQ(top_lists(store, 1).front().names.size(), 1);
 }
 
 }  // namespace

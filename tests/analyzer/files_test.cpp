@@ -109,7 +109,6 @@ TEST_F(AnalyzerWindow, TheWelcomePageListsRecentFilesAndTheMonitorsCaptures) {
   make_window();
   ASSERT_TRUE(eventually([&] { return !rows_of("Newest captures").empty(); }));
   EXPECT_THAT(rows_of("Recent files"), testing::ElementsAre(testing::StartsWith("kept.sltrace|")));
-  QApplication::processEvents();
   click_row(find<QAbstractItemView>("Newest captures"), 0);
   wait_until_shown();
   EXPECT_TRUE(window->windowTitle().startsWith("boss.sltrace"));
@@ -132,7 +131,8 @@ TEST_F(AnalyzerWindow, BookmarksAndTheViewAreRememberedWithoutChangingTheFile) {
   xdotool({"key", "Delete"});
   ASSERT_TRUE(eventually([&] { return rows_of("Bookmarks").size() == 1; }));
   click_row(find<QTableView>("Bookmarks"), 0);
-  xdotool({"key", "F2", "type", "=slow bit\n"});
+  xdotool({"key", "F2", "type", "=slow bit"});
+  xdotool({"key", "Return"});
   ASSERT_TRUE(eventually([&] { return timeline().state().bookmarks.at(0).name == "=slow bit"; }));
   timeline().reveal_frame(5);
   const Interval left_at = timeline().state().time.value();

@@ -103,6 +103,7 @@ TEST_F(AnalyzerWindow, TheFlameGraphFollowsTheRangeZoomsAndLeadsBack) {
   EXPECT_EQ(flame.graph().nodes.at(node_named("Dispatches")).count, 2);
 
   const uint32_t dispatches = node_named("Dispatches");
+  QApplication::setDoubleClickInterval(60'000);
   move_to(*flame.viewport(), flame.rect_of(dispatches).center());
   xdotool({"click", "--repeat", "2", "--delay", "1", "1"});
   ASSERT_TRUE(

@@ -45,10 +45,13 @@ void AnalyzerWindow::activate(QWidget& widget) {
 }
 
 bool AnalyzerWindow::eventually(const std::function<bool()>& condition) {
-  return wait_until([&] {
+  const bool held = wait_until([&] {
     QApplication::processEvents();
     return condition();
   });
+  // Each round lays out one more level of widgets. After them, places can be trusted for a click.
+  for (int level = 0; level < 16; ++level) QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+  return held;
 }
 
 void AnalyzerWindow::xdotool(std::vector<std::string> arguments) {
@@ -58,6 +61,10 @@ void AnalyzerWindow::xdotool(std::vector<std::string> arguments) {
 }
 
 void AnalyzerWindow::move_to(const QWidget& widget, QPoint position) {
+  // A tooltip is a window of its own, which would take the click.
+  for (QWidget* other : QApplication::topLevelWidgets()) {
+    if (other->windowType() == Qt::ToolTip) other->hide();
+  }
   const QPoint global = widget.mapToGlobal(position);
   xdotool({"mousemove", concat(global.x()), concat(global.y())});
 }
@@ -91,7 +98,6 @@ void AnalyzerWindow::click_tab(const QString& title) {
   ASSERT_LT(tab, bar.count());
   click(bar, bar.tabRect(tab).center());
   ASSERT_TRUE(eventually([&] { return bar.currentIndex() == tab; }));
-  QApplication::processEvents();
 }
 
 void AnalyzerWindow::click_button(const QString& text, const QWidget* within) {
@@ -102,7 +108,6 @@ void AnalyzerWindow::click_button(const QString& text, const QWidget* within) {
     }
     return found != nullptr;
   })) << text.toStdString();
-  QApplication::processEvents();
   click(*found, found->rect().center());
 }
 
@@ -139,6 +144,9 @@ std::string AnalyzerWindow::open(const std::string& bytes, const std::string& na
   std::string path = scratch.write(name, bytes);
   window->open(ui::from_path(path));
   wait_until_shown();
+  // A few ordinary frames, wherever the timeline would have begun.
+  const int64_t middle = store().bounds().start + store().bounds().duration() / 2;
+  timeline().reveal_time({middle - 50'000'000, middle + 50'000'000});
   return path;
 }
 

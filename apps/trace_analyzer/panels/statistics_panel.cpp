@@ -18,17 +18,19 @@ constexpr size_t kMostTableRows = 50'000;
 constexpr size_t kMostListedCategories = 200;
 constexpr int kTotalColumn = 3;
 
-Table table_of(const std::vector<const SliceTotals*>& rows) {
+std::string name_with_caution(const Store& store, const SliceTotals& totals) {
+  if (totals.untimed != 0) return concat(totals.name, "  (", grouped(totals.untimed), " untimed)");
+  return concat(totals.name,
+                has_flag(store, totals.longest, "unfinished") ? "  (the longest never ends)" : "");
+}
+
+Table table_of(const Store& store, const std::vector<const SliceTotals*>& rows) {
   const auto duration = [&rows](const char* title, std::optional<int64_t> SliceTotals::*figure,
                                 const char* explanation) {
     return Column{title, Column::Kind::kDuration,
                   [&rows, figure](size_t row) { return cell_of(rows[row]->*figure); }, explanation};
   };
-  const auto name = [&rows](size_t row) -> Cell {
-    const SliceTotals& totals = *rows[row];
-    return concat(totals.name,
-                  totals.untimed != 0 ? concat("  (", grouped(totals.untimed), " untimed)") : "");
-  };
+  const auto name = [&store, &rows](size_t row) -> Cell { return name_with_caution(store, *rows[row]); };
   return {rows.size(),
           {{"Name", Column::Kind::kText, name, "Click a row to go to its longest slice."},
            {"Category", Column::Kind::kText,
@@ -46,8 +48,8 @@ Table table_of(const std::vector<const SliceTotals*>& rows) {
 
 }  // namespace
 
-StatisticsPanel::StatisticsPanel(DocumentPtr document, QWidget* parent)
-    : ScopedPanel(std::move(document), parent),
+StatisticsPanel::StatisticsPanel(const DocumentPtr& document, QWidget* parent)
+    : ScopedPanel(document, parent),
       table_(new FigureTable("Statistics")),
       categories_(new QComboBox),
       filter_(new QLineEdit) {
@@ -63,7 +65,7 @@ StatisticsPanel::StatisticsPanel(DocumentPtr document, QWidget* parent)
   add_tool(categories_);
   add_tool(filter_);
   set_body(table_);
-  table_->set_table(table_of(rows_));
+  table_->set_table(table_of(document->store, rows_));
   table_->sortByColumn(kTotalColumn, Qt::DescendingOrder);
   connect(categories_, &QComboBox::activated, this, &StatisticsPanel::fill_table);
   connect(filter_, &QLineEdit::textChanged, this, &StatisticsPanel::fill_table);
@@ -88,11 +90,13 @@ void StatisticsPanel::start() {
       [this](std::optional<RangeStatistics> statistics) {
         clear({});
         statistics_ = std::move(statistics);
-        QString detail = ui::to_display(grouped_count_of(statistics_->slice_count, "slice"));
+        QString detail = ui::to_display(grouped_count_of(
+            statistics_->slice_count, document()->store.instant_count() == 0 ? "slice" : "event"));
         if (statistics_->name_count > kMostTableRows) {
           detail += ui::to_display(concat(" · the top ", grouped(kMostTableRows), " of ",
                                           grouped(statistics_->name_count), " names"));
         }
+        if (scope().range) detail += " · total and self are cut to the range";
         show_heading(detail);
         list_categories();
         fill_table();
@@ -102,7 +106,7 @@ void StatisticsPanel::start() {
 
 void StatisticsPanel::clear(const QString& placeholder) {
   rows_.clear();
-  table_->set_table(table_of(rows_));
+  table_->set_table(table_of(document()->store, rows_));
   table_->set_placeholder(placeholder);
   statistics_.reset();
 }
@@ -137,10 +141,14 @@ void StatisticsPanel::fill_table() {
     if (chosen.isValid() && totals.category != category) continue;
     if (wanted.empty() || to_lower(totals.name).find(wanted) != std::string::npos) rows_.push_back(&totals);
   }
-  table_->set_table(table_of(rows_));
-  table_->set_placeholder(statistics_->names.empty()
-                              ? "There are no slices here. Select another range, or show more tracks."
-                              : "No row fits. Choose all categories, or clear the filter.");
+  table_->set_table(table_of(document()->store, rows_));
+  if (document()->store.slice_count() == 0) {
+    table_->set_placeholder("This file holds only counters, so there are no slices to add up.");
+  } else if (statistics_->names.empty()) {
+    table_->set_placeholder("There are no slices here. Select another range, or show more tracks.");
+  } else {
+    table_->set_placeholder("No row fits. Choose all categories, or clear the filter.");
+  }
 }
 
 }  // namespace sightline::analyzer

@@ -15,7 +15,7 @@ class StatisticsPanel : public ScopedPanel {
   Q_OBJECT
 
  public:
-  explicit StatisticsPanel(DocumentPtr document, QWidget* parent = nullptr);
+  explicit StatisticsPanel(const DocumentPtr& document, QWidget* parent = nullptr);
 
   // Null while they are being worked out, or if the name is not among them.
   const SliceTotals* totals_of(const SliceName& name) const;

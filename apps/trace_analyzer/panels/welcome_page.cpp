@@ -54,7 +54,9 @@ Listing list_files(const QStringList& recent, const QString& folder) {
 }
 
 void fill_list(QTreeWidget& list, const QList<FileRow>& rows) {
-  const QVariant current = list.currentIndex().siblingAtColumn(0).data(kPathRole);
+  // The click that activates the window causes a refresh, and must still find its row.
+  if (list.property("rows") == QVariant::fromValue(rows)) return;
+  list.setProperty("rows", QVariant::fromValue(rows));
   list.clear();
   for (const FileRow& row : rows) {
     auto* item = new QTreeWidgetItem(&list, row.first(row.size() - 1));
@@ -63,7 +65,6 @@ void fill_list(QTreeWidget& list, const QList<FileRow>& rows) {
     item->setSizeHint(0, {0, list.fontMetrics().height() + 7});
     item->setTextAlignment(2, Qt::AlignRight | Qt::AlignVCenter);
     item->setTextAlignment(3, Qt::AlignRight | Qt::AlignVCenter);
-    if (current == row.back()) list.setCurrentItem(item);
   }
   list.setVisible(!rows.isEmpty());
 }
