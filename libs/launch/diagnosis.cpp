@@ -61,7 +61,7 @@ std::string other_layers(const os::ProcessFacts& process, const LoaderManifests&
   return names;
 }
 
-// Each sentence continues "PROGRAM runs without Sightline's layer: ".
+// Each sentence continues "... without Sightline's layer: ".
 std::optional<Diagnosis> why_layer_is_left_out(const Variables& variables, const LoaderManifests& manifests) {
   const std::string asked = value_of(variables, "VK_INSTANCE_LAYERS");
   if (asked.find(kLayerName) == std::string::npos &&
@@ -166,6 +166,14 @@ Diagnosis diagnose_launch(const std::vector<uint32_t>& processes, Api api) {
     if (Diagnosis found = diagnose_process(*process, api); found.cause > best.cause) best = std::move(found);
   }
   return best;
+}
+
+std::optional<Diagnosis> diagnose_environment(std::string_view program,
+                                              const std::vector<std::string>& environment) {
+  const Variables variables = to_variables(environment);
+  auto reason = why_layer_is_left_out(variables, read_loader_manifests(variables));
+  if (reason) reason->sentence.insert(0, concat(program, " ran without Sightline's layer: "));
+  return reason;
 }
 
 Diagnosis diagnose_target(uint32_t pid) {

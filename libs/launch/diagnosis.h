@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,10 @@ std::string_view hint_for_no_vulkan(Api api);
 
 // For a launch in which no process has connected. `processes` is ChildProcess::family(), the program first.
 Diagnosis diagnose_launch(const std::vector<uint32_t>& processes, Api api);
+
+// For a launch that ended before it could be examined: what in its own environment keeps the layer out.
+std::optional<Diagnosis> diagnose_environment(std::string_view program,
+                                              const std::vector<std::string>& environment);
 
 // For a process that has connected, but sends no frames or does not answer.
 Diagnosis diagnose_target(uint32_t pid);

@@ -46,6 +46,13 @@ class ForegroundRun {
     if (status.as_shell_status() == 0) dismiss_flight_recorders(token_, child->pid());
     wait_for_descendants();
     end_captures();
+    if (watcher_.never_used_vulkan() && obstacle_.empty()) {
+      if (const auto diagnosis =
+              diagnose_environment(os::file_name(command.executable), command.environment)) {
+        obstacle_ = diagnosis->sentence;
+        log::warning(obstacle_);
+      }
+    }
     // This removes the sockets of those that were killed.
     static_cast<void>(find_targets());
     return ForegroundOutcome{status, watcher_.never_used_vulkan(), watcher_.pids(), obstacle_};
@@ -102,6 +109,14 @@ class ForegroundRun {
     });
   }
 
+  static bool all_descendants_are_dying() {
+    const std::vector<uint32_t> descendants = os::live_descendants(os::process_id());
+    return std::all_of(descendants.begin(), descendants.end(), [](uint32_t pid) {
+      const auto process = os::read_process_facts(pid);
+      return !process || process->is_dying;
+    });
+  }
+
   void wait_for_descendants() {
     int64_t deadline = os::monotonic_ns() + kGraceToLoadLayer;
     const int64_t announce_at = os::monotonic_ns() + kTimeBeforeAnnouncingWait;
@@ -110,7 +125,8 @@ class ForegroundRun {
       if (a_descendant_wears_layer()) {
         // A script may start the next program after this one.
         deadline = os::monotonic_ns() + kGraceToLoadLayer;
-        if (os::monotonic_ns() > announce_at && !std::exchange(announced, true)) {
+        if (os::monotonic_ns() > announce_at && !announced && !all_descendants_are_dying()) {
+          announced = true;
           log::info("Waiting for the Vulkan programs that are still running; press Ctrl+C to stop.");
         }
       } else if (os::monotonic_ns() > deadline) {

@@ -109,6 +109,16 @@ TEST_F(Silence, StoppedByADebugger) {
   ptrace(PTRACE_DETACH, child.pid(), nullptr, nullptr);
 }
 
+TEST_F(Silence, ABriefProgramIsDiagnosedByItsEnvironmentDespiteBrokenManifests) {
+  scratch.write("cut.json", R"({"layer": [)");
+  scratch.write("odd.json", R"({"layer": 5, "layers": [{"name": 1, "blacklisted_layers": [2]}]})");
+  mkfifo(scratch.file("pipe.json").c_str(), 0600);
+  environment["VK_ADD_LAYER_PATH"] = scratch.path();
+  const Outcome outcome = sightline("run --env VK_LOADER_LAYERS_DISABLE=~all~ -- true");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("true ran without Sightline's layer: VK_LOADER_LAYERS_DISABLE=~all~"));
+}
+
 class SilentCube : public CommandLineWithDisplay {
  protected:
   // `before` is what a launcher script puts before the program.
@@ -133,7 +143,6 @@ TEST_F(SilentCube, TheLoaderIsToldToLeaveLayersOut) {
 
 TEST_F(SilentCube, AnOverrideLayerShutsOursOut) {
   ASSERT_TRUE(os::make_directories(scratch.file("data/vulkan/implicit_layer.d")));
-  scratch.write("data/vulkan/implicit_layer.d/broken.json", "{\"layer\": [");
   const Json layer{{"name", "VK_LAYER_LUNARG_override"},
                    {"type", "GLOBAL"},
                    {"api_version", "1.3.0"},

@@ -204,6 +204,14 @@ TEST_F(RecordCube, AKilledProgramKeepsTheFramesThatItHadShown) {
   EXPECT_THAT(files_ending(environment["SIGHTLINE_RUNTIME_DIR"], ""), IsEmpty());
 }
 
+TEST_F(RecordCube, AGameThatDiesJustAfterItsScriptIsNotWaitedForAloud) {
+  Child recorder(sightline_command("record -o a.sltrace -- sh -c 'vkcube & read line; kill -KILL $!'"));
+  wait_for_targets(1);
+  const Outcome outcome = recorder.wait();
+  EXPECT_THAT(outcome.err, HasSubstr("Saved a.sltrace"));
+  EXPECT_THAT(outcome.err, Not(HasSubstr("Waiting")));
+}
+
 TEST_F(RecordCube, OurLayerSitsAboveTheUsersValidationLayerWhichStaysSilent) {
   const Environment with_own_path = with_validation(environment);
   Environment with_default_path = with_own_path;

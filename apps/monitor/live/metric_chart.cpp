@@ -145,6 +145,11 @@ void MetricChart::paintEvent(QPaintEvent* event) {
   paint_gaps(painter, plot);
   paint_columns(painter, plot);
   paint_overflows(painter, plot);
+  if (accessibleDescription() == "n/a") {
+    const QRect rest = plot.adjusted(columns_.back().right + kChartPadding, 0, 0, -plot.height() / 2);
+    painter.setPen(ui::theme_colors().muted_text);
+    painter.drawText(rest, Qt::AlignCenter, fontMetrics().elidedText(reason_, Qt::ElideRight, rest.width()));
+  }
   if (!hover_text_.isEmpty()) paint_hover(painter, plot);
 }
 

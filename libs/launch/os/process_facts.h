@@ -15,6 +15,8 @@ struct ProcessFacts {
   std::string name;
   // By a signal, or by its tracer.
   bool is_stopped = false;
+  // It has been killed or has called exit, and the system is taking it down.
+  bool is_dying = false;
   // The debugger's PID, or 0.
   uint32_t tracer = 0;
   bool is_32_bit = false;

@@ -2,6 +2,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
+#include <csignal>
 #include <map>
 
 #include "base/os/file.h"
@@ -33,6 +35,14 @@ bool ids_differ(std::string_view line) {
   return ids.size() >= 3 && (ids[0] != ids[1] || ids[0] != ids[2]);
 }
 
+bool is_dying(std::string_view status) {
+  uint64_t pending = 0;
+  const std::string_view digits = field_of(status, "ShdPnd");
+  std::from_chars(digits.data(), digits.data() + digits.size(), pending, 16);
+  // The lines on memory go as soon as the main thread has let go of it.
+  return (pending >> (SIGKILL - 1) & 1) != 0 || field_of(status, "VmSize").empty();
+}
+
 std::string_view library_stem(std::string_view path) {
   const std::string_view name = file_name(path);
   return name.substr(0, name.find(".so"));
@@ -54,6 +64,7 @@ std::optional<ProcessFacts> read_process_facts(uint32_t pid) {
       .pid = pid,
       .name = std::string(field_of(status, "Name")),
       .is_stopped = state.starts_with('T') || state.starts_with('t'),
+      .is_dying = is_dying(status),
       .tracer = parse_number<uint32_t>(field_of(status, "TracerPid")).value_or(0),
       .is_32_bit = is_32_bit_program(concat("/proc/", pid, "/exe")),
       .has_raised_rights = ids_differ(field_of(status, "Uid")) || ids_differ(field_of(status, "Gid"))};
