@@ -81,12 +81,10 @@ TEST_F(Live, TheFlightRecorderIsSavedWhileAStreamRuns) {
   EXPECT_EQ(streamer.wait().out, captures().at(0) + "\n");
 }
 
-TEST_F(Live, RepeatedTriggersAllCountAndRunSaysWhatFired) {
-  start("--trigger 'draws == 1 then flight limit=1' --trigger 'draws > 5'");
+TEST_F(Live, RepeatedTriggersAllCount) {
+  start("--trigger 'draws == 3 then flight' --trigger 'draws > 5'");
   EXPECT_THAT(wait_for_targets(1)[0]["triggers"].get<std::string>(),
-              ContainsRegex("draws == 1.*;.*draws > 5"));
-  ASSERT_TRUE(launcher->wait_for_output("draws == 1"));
-  EXPECT_THAT(launcher->err(), HasSubstr("Saved " + captures().at(0)));
+              ContainsRegex("draws == 3.*;.*draws > 5"));
 }
 
 TEST_F(Live, RunSavesTheLastSecondsOfACrash) {
@@ -119,18 +117,23 @@ TEST_F(Live, AStoppedTargetIsDiagnosedAndBlocksNoCommand) {
   expect_a_healthy_program();
 }
 
-TEST_F(Live, ARunningTargetTakesNewOptions) {
+TEST_F(Live, ARunningTargetTakesANewTriggerAndRunSaysWhatFired) {
   start("");
+  expect_a_healthy_program();
+  ASSERT_TRUE(launcher->wait_for_output("Saved " + scratch.file("healthy.sltrace")));
   auto client = TargetClient::connect({socket_path(), static_cast<uint32_t>(pid)});
   pb::ipc::Configure changes;
   pb::ipc::Setting& setting = *changes.add_settings();
   setting.set_variable("SIGHTLINE_TRIGGER");
-  setting.set_value("draws > 5");
+  setting.set_value("draws == 1 then flight limit=1");
   client->configure(changes);
   EXPECT_TRUE(wait_until([&] {
     client->poll();
-    return client->target_status().triggers().starts_with("draws > 5");
+    return client->target_status().triggers().starts_with("draws == 1");
   }));
+  ASSERT_TRUE(launcher->wait_for_output("Saved " + scratch.file("shots/")));
+  EXPECT_TRUE(launcher->wait_for_output("draws == 1"));
+  EXPECT_THAT(captures(), ElementsAre(testing::EndsWith("_trigger.sltrace")));
 }
 
 TEST_F(Live, AClientThatNeverReadsIsDroppedAndCostsTheProgramNothing) {

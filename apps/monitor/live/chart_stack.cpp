@@ -36,8 +36,10 @@ QString why_not_measured(Metric metric) {
 }
 
 QString reason_for(const LiveView& view, Metric metric) {
-  const bool frames_come = !view.frames().empty() && !view.metrics.is_stalled(view.series, view.clock);
-  return frames_come ? why_not_measured(metric) : view.reason;
+  if (view.frames().empty() || view.metrics.is_stalled(view.series, view.clock)) return view.reason;
+  if (view.frames().back().end_ns() <= view.clock - view.span_ns)
+    return "No frame has ended in the time in view.";
+  return why_not_measured(metric);
 }
 
 }  // namespace
