@@ -20,6 +20,8 @@ namespace sightline::test {
 
 AnalyzerWindow::AnalyzerWindow()
     : environment(with(clean_environment(scratch), {{"DISPLAY", display.name()},
+                                                    {"XDG_CONFIG_HOME", scratch.file("config")},
+                                                    {"XDG_DATA_HOME", scratch.file("data")},
                                                     {"QT_QPA_PLATFORM", "xcb"},
                                                     {"QT_QPA_PLATFORMTHEME", "generic"},
                                                     {"QT_SCALE_FACTOR", "1"}})),
