@@ -83,6 +83,7 @@ void TimelinePane::reveal_slice(SliceRef slice) {
 }
 
 void TimelinePane::reveal_time(Interval time) {
+  if (time.duration() == 0) return timeline_->centre_on(time.start);
   timeline_->show_time(time);
 }
 

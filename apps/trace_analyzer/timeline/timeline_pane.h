@@ -44,6 +44,7 @@ class TimelinePane : public QWidget {
   void select_range(std::optional<Interval> range);
   // These go into the history. A slice is selected, and whatever hides it is undone; the range stays.
   void reveal_slice(SliceRef slice);
+  // A moment is centred at the same zoom.
   void reveal_time(Interval time);
   // By its place among the store's main frames.
   void reveal_frame(size_t index);
