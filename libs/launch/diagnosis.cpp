@@ -13,8 +13,6 @@
 namespace sightline {
 namespace {
 
-using Cause = Diagnosis::Cause;
-
 std::string title_of(const os::ProcessFacts& process) {
   return concat(process.name, " (PID ", process.pid, ")");
 }
@@ -39,12 +37,12 @@ std::optional<Diagnosis> diagnose_halt(const os::ProcessFacts& process) {
   if (!process.is_stopped) return std::nullopt;
   if (process.tracer != 0) {
     const auto tracer = os::read_process_facts(process.tracer);
-    return Diagnosis{Cause::kDebugger,
+    return Diagnosis{Diagnosis::Cause::kDebugger,
                      concat(title_of(process), " is stopped by a debugger",
                             tracer ? ", " + title_of(*tracer) : "", "; let it continue there.")};
   }
   return Diagnosis{
-      Cause::kStopped,
+      Diagnosis::Cause::kStopped,
       concat(title_of(process), " is stopped by a signal; resume it with kill -CONT ", process.pid, ".")};
 }
 
@@ -67,26 +65,26 @@ std::optional<Diagnosis> why_layer_is_left_out(const Variables& variables, const
   if (asked.find(kLayerName) == std::string::npos &&
       !filter_matches_us(value_of(variables, "VK_LOADER_LAYERS_ENABLE"))) {
     return Diagnosis{
-        Cause::kLayerNotLoaded,
+        Diagnosis::Cause::kLayerNotLoaded,
         variables.contains("SIGHTLINE_LAUNCH_TOKEN")
             ? "a script replaced VK_INSTANCE_LAYERS; make it add to that variable instead."
             : "its environment was cleared on the way, as by env -i, sudo or a sandbox; launch it "
               "directly, or pass the VK_ and SIGHTLINE_ variables on."};
   }
   if (const std::string off = value_of(variables, "VK_LOADER_LAYERS_DISABLE"); filter_matches_us(off)) {
-    return Diagnosis{Cause::kLayerNotLoaded,
+    return Diagnosis{Diagnosis::Cause::kLayerNotLoaded,
                      concat("VK_LOADER_LAYERS_DISABLE=", off, " turns it off; unset that variable.")};
   }
   for (const Manifest& layer : manifests.layers) {
     const bool bars_us = std::count(layer.barred_layers.begin(), layer.barred_layers.end(), kLayerName) != 0;
     if (!bars_us && !layer.replaces_layer_paths) continue;
-    return Diagnosis{Cause::kConflictingLayer,
+    return Diagnosis{Diagnosis::Cause::kConflictingLayer,
                      concat("the layer ", layer.name, " shuts it out; close Vulkan Configurator, or remove ",
                             layer.path, ".")};
   }
   if (std::none_of(manifests.layers.begin(), manifests.layers.end(),
                    [](const Manifest& layer) { return layer.name == kLayerName; })) {
-    return Diagnosis{Cause::kLayerNotLoaded,
+    return Diagnosis{Diagnosis::Cause::kLayerNotLoaded,
                      concat("a script replaced ",
                             variables.contains("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
                             ", so the loader cannot find it; make the script add to that variable instead.")};
@@ -99,7 +97,7 @@ Diagnosis diagnose_loaded_layer(const os::ProcessFacts& process, const Variables
   const std::string ours = os::variable("SIGHTLINE_RUNTIME_DIR");
   const bool differs = theirs != (ours.empty() ? ours : os::absolute_path(ours));
   return {
-      Cause::kUnreachable,
+      Diagnosis::Cause::kUnreachable,
       concat(title_of(process), " has loaded the layer but cannot be reached; ",
              differs
                  ? "give it the same SIGHTLINE_RUNTIME_DIR as Sightline has."
@@ -116,17 +114,19 @@ Diagnosis diagnose_vulkan_user(const os::ProcessFacts& process) {
     return *reason;
   }
   if (manifests.drivers.empty()) {
-    return {Cause::kNoDriver, title + " finds no Vulkan driver; install one, or correct VK_DRIVER_FILES."};
+    return {Diagnosis::Cause::kNoDriver,
+            title + " finds no Vulkan driver; install one, or correct VK_DRIVER_FILES."};
   }
   if (const std::string others = other_layers(process, manifests); !others.empty()) {
-    return {Cause::kConflictingLayer, concat(title, " has loaded ", others,
-                                             " but not Sightline's layer; try it without other layers.")};
+    return {
+        Diagnosis::Cause::kConflictingLayer,
+        concat(title, " has loaded ", others, " but not Sightline's layer; try it without other layers.")};
   }
   const bool has_driver =
       std::any_of(manifests.drivers.begin(), manifests.drivers.end(),
                   [&](const Manifest& driver) { return process.has_loaded(driver.library); });
   return {
-      Cause::kNoInstanceYet,
+      Diagnosis::Cause::kNoInstanceYet,
       title + (has_driver ? " has loaded a Vulkan driver but not Sightline's layer; if it is past its start, "
                             "launch it with VK_LOADER_DEBUG=layer to see why."
                           : " has not used Vulkan yet, though it has loaded the library; it may be waiting "
@@ -136,17 +136,17 @@ Diagnosis diagnose_vulkan_user(const os::ProcessFacts& process) {
 Diagnosis diagnose_process(const os::ProcessFacts& process, Api api) {
   if (auto halt = diagnose_halt(process)) return *halt;
   if (process.is_32_bit) {
-    return {Cause::k32Bit,
+    return {Diagnosis::Cause::k32Bit,
             title_of(process) +
                 " is a 32-bit program and Sightline's layer is 64-bit; use a 64-bit build of it."};
   }
   if (process.has_raised_rights) {
-    return {Cause::kSetUid, title_of(process) +
-                                " is set-uid or set-gid, so the Vulkan loader ignores the layer; "
-                                "use a copy without that bit."};
+    return {Diagnosis::Cause::kSetUid, title_of(process) +
+                                           " is set-uid or set-gid, so the Vulkan loader ignores the layer; "
+                                           "use a copy without that bit."};
   }
   if (process.has_loaded("libvulkan.so")) return diagnose_vulkan_user(process);
-  return {Cause::kNoVulkanYet,
+  return {Diagnosis::Cause::kNoVulkanYet,
           concat(process.name, " has not used Vulkan yet; ", hint_for_no_vulkan(api), ".")};
 }
 
@@ -159,7 +159,7 @@ std::string_view hint_for_no_vulkan(Api api) {
 }
 
 Diagnosis diagnose_launch(const std::vector<uint32_t>& processes, Api api) {
-  Diagnosis best{Cause::kEnded, "The program has ended."};
+  Diagnosis best{Diagnosis::Cause::kEnded, "The program has ended."};
   for (const uint32_t pid : processes) {
     const auto process = os::read_process_facts(pid);
     if (!process) continue;
@@ -180,15 +180,16 @@ Diagnosis diagnose_target(uint32_t pid) {
   const auto process = os::read_process_facts(pid);
   // In a container a process has a number that means another one here.
   if (!process || !process->has_loaded(kLayerLibraryName)) {
-    return {Cause::kEnded, concat("Process ", pid, " has ended, or runs where it cannot be examined.")};
+    return {Diagnosis::Cause::kEnded,
+            concat("Process ", pid, " has ended, or runs where it cannot be examined.")};
   }
   if (auto halt = diagnose_halt(*process)) return *halt;
   const std::string silent =
       title_of(*process) + " runs but finishes no frames; it may be loading, idle or minimized";
   const std::string others =
       other_layers(*process, read_loader_manifests(to_variables(process->environment)));
-  if (others.empty()) return {Cause::kNoFrames, silent + "."};
-  return {Cause::kConflictingLayer,
+  if (others.empty()) return {Diagnosis::Cause::kNoFrames, silent + "."};
+  return {Diagnosis::Cause::kConflictingLayer,
           concat(silent, ", or held up by another layer: try it without ", others, ".")};
 }
 

@@ -7,7 +7,7 @@
 namespace sightline::test {
 
 const std::string& WindowRig::display() {
-  if (!display_) display_.emplace(1280, 1100);
+  if (!display_) display_.emplace(1280, 1100, VirtualDisplay::KeyRepeat::kOn);
   return display_->name();
 }
 

@@ -34,7 +34,7 @@ class Desktop {
 
  private:
   ScratchDirectory scratch_;
-  VirtualDisplay display_;
+  VirtualDisplay display_{1600, 1000, VirtualDisplay::KeyRepeat::kOn};
   Environment environment_;
   Child window_manager_;
 };

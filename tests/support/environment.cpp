@@ -69,6 +69,9 @@ Environment clean_environment(const ScratchDirectory& scratch, Stack stack) {
   Environment environment = {
       {"PATH", "/usr/local/bin:/usr/bin:/bin"},
       {"HOME", private_directory(scratch, "home")},
+      // Empty means the default under the home, also for a test that takes these into its own process.
+      {"XDG_CONFIG_HOME", ""},
+      {"XDG_DATA_HOME", ""},
       {"XDG_RUNTIME_DIR", private_directory(scratch, "session")},
       {"SIGHTLINE_RUNTIME_DIR", private_directory(scratch, "runtime")},
       {"LANG", "C.UTF-8"},

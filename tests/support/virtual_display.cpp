@@ -8,9 +8,9 @@
 
 namespace sightline::test {
 
-VirtualDisplay::VirtualDisplay(int width, int height)
+VirtualDisplay::VirtualDisplay(int width, int height, KeyRepeat repeat)
     : server_({{"Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0",
-                concat(width, "x", height, "x24")},
+                concat(width, "x", height, "x24"), repeat == KeyRepeat::kOn ? "r" : "-r"},
                {{"PATH", os::variable("PATH")}}}) {
   const auto announced = [&] { return server_.out().ends_with('\n'); };
   if (!wait_until([&] { return announced() || !server_.is_running(); }) || !announced()) {
