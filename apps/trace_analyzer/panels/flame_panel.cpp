@@ -29,7 +29,7 @@ void FlamePanel::start() {
       [document = document(), scope = scope()](Progress& progress) {
         return flame_graph(document->store, scope, kMostFlameNodes, progress);
       },
-      [this](std::optional<FlameGraph> graph) {
+      [this](std::optional<FlameGraph>&& graph) {
         show_heading(graph->truncated ? "too many different nestings: some count as their parent's self time"
                                       : "click a box to go to its longest slice, double-click to zoom in");
         view_->set_graph(
