@@ -106,7 +106,7 @@ def write_trace(path: Path, count: int) -> int:
     with path.open("w", encoding="utf-8") as file:
         file.write('{"displayTimeUnit":"ns","traceEvents":[')
         for index, event in enumerate(itertools.islice(Game().events(), count)):
-            slices += event["ph"] in ("X", "B", "b", "i")
+            slices += event["ph"] in ("X", "B", "b")
             file.write((",\n" if index else "\n") + encode(event))
         file.write("\n]}\n")
     return slices
