@@ -2,7 +2,7 @@
 """Measures the CPU time that the HUD adds to a frame, and prints a Markdown table.
 
 A window is presented at about 60 FPS with the HUD off, hidden and full, in turns. Figures are medians of each
-thread's own CPU time, so other work on the machine does not count. It uses DISPLAY, or else starts Xvfb.
+thread's own CPU time, less that of the driver's own present. It uses DISPLAY, or else starts Xvfb.
 """
 
 import argparse
@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MODES = ("off", "hidden", "full")
+# The shim layer, below ours, prints it for each present.
+DRIVER_PRESENT = "shim_driver_present_cpu_ns"
 
 
 @dataclass
@@ -51,10 +53,10 @@ def totals(program: subprocess.Popen[str]) -> dict[str, int]:
     assert program.stdin and program.stdout
     program.stdin.write("t")
     program.stdin.flush()
-    values = {}
+    values = {DRIVER_PRESENT: 0}
     for line in program.stdout:
         name, number = line.split()
-        values[name] = int(number)
+        values[name] = values.get(name, 0) + int(number)
         if name == "done":
             return {**values, "service_ns": service_cpu_ns(program.pid), "time_ns": time.monotonic_ns()}
     raise SystemExit("The window's program ended early.")
@@ -67,8 +69,9 @@ def measure(arguments: argparse.Namespace, display_name: str, size: str, mode: s
         environment = {
             **os.environ,
             "DISPLAY": display_name,
-            "VK_LAYER_PATH": str(arguments.build_dir / "share/vulkan/explicit_layer.d"),
-            "VK_INSTANCE_LAYERS": "VK_LAYER_SIGHTLINE_profiler_unified",
+            "VK_LAYER_PATH": f"{arguments.build_dir}/share/vulkan/explicit_layer.d:{arguments.build_dir}/testing/shim",
+            "VK_INSTANCE_LAYERS": "VK_LAYER_SIGHTLINE_profiler_unified:VK_LAYER_SIGHTLINE_test_shim",
+            "SHIM_TIME_PRESENTS": "1",
             "SIGHTLINE_RUNTIME_DIR": scratch,
             "SIGHTLINE_HUD": mode,
         }
@@ -80,8 +83,10 @@ def measure(arguments: argparse.Namespace, display_name: str, size: str, mode: s
             time.sleep(arguments.warm_up)
             before = totals(program)
             time.sleep(arguments.seconds)
-            used = {name: value - before[name] for name, value in totals(program).items()}
-    return Cost(used["present_cpu_ns"] / 1e3 / used["frames"], used["service_ns"] * 1e6 / used["time_ns"])
+            after = totals(program)
+    used = {name: value - before[name] for name, value in after.items()}
+    above_driver_ns = used["present_cpu_ns"] - after[DRIVER_PRESENT]
+    return Cost(above_driver_ns / 1e3 / used["frames"], used["service_ns"] * 1e6 / used["time_ns"])
 
 
 def main() -> None:

@@ -98,14 +98,16 @@ bool Service::finish_for_exit() {
 void Service::run() {
   if (keeps_flight_recorder(options_)) guarded(recover_forgotten_flights);
   while (order_ == Order::kRun) {
+    bool was_woken = false;
     const bool worked = guarded([&] {
       const int64_t timeout = work();
       std::vector<int> descriptors{wakeup_->descriptor()};
       if (server_) server_->add_descriptors(descriptors);
-      if (order_ == Order::kRun) os::wait_for_input(descriptors, timeout);
+      if (order_ == Order::kRun) was_woken = os::wait_for_input(descriptors, timeout);
     });
     // A flooding client, or a descriptor that the program has closed under us, must not cost it a core.
-    if (order_ == Order::kRun) os::sleep_ns(worked ? os::kMillisecond : kMetricsInterval);
+    if (order_ == Order::kRun && (was_woken || !worked))
+      os::sleep_ns(worked ? os::kMillisecond : kMetricsInterval);
   }
   wind_up();
 }

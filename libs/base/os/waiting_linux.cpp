@@ -8,11 +8,11 @@
 
 namespace sightline::os {
 
-void wait_for_input(std::span<const int> descriptors, int64_t timeout_ns) {
+bool wait_for_input(std::span<const int> descriptors, int64_t timeout_ns) {
   std::vector<pollfd> watched;
   for (const int descriptor : descriptors) watched.push_back({descriptor, POLLIN, 0});
   const timespec timeout{static_cast<time_t>(timeout_ns / kSecond), static_cast<long>(timeout_ns % kSecond)};
-  ppoll(watched.data(), watched.size(), timeout_ns < 0 ? nullptr : &timeout, nullptr);
+  return ppoll(watched.data(), watched.size(), timeout_ns < 0 ? nullptr : &timeout, nullptr) != 0;
 }
 
 Wakeup::Wakeup() : handle_(Handle::closed_on_fork(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))) {}

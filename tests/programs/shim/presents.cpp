@@ -2,6 +2,7 @@
 #include <map>
 #include <span>
 
+#include "base/os/clock.h"
 #include "base/os/process.h"
 #include "shim/shim.h"
 
@@ -105,6 +106,14 @@ VkResult present(VkQueue /*queue*/, const VkPresentInfoKHR* info) {
   return NEXT(vkQueuePresentKHR)(driver_queue(), info);
 }
 
+// On a software driver a present copies the image, which would drown a layer's share in a benchmark.
+VkResult timed_present(VkQueue queue, const VkPresentInfoKHR* info) {
+  const int64_t start = os::thread_cpu_ns();
+  const VkResult result = NEXT(vkQueuePresentKHR)(queue, info);
+  report("driver_present_cpu_ns", static_cast<uint64_t>(os::thread_cpu_ns() - start));
+  return result;
+}
+
 bool watches_presents() {
   static const bool wanted = number_setting("SHIM_PRESENTS") != 0;
   return wanted;
@@ -129,6 +138,7 @@ void forget_presents_of(VkSemaphore semaphore) {
 }
 
 std::vector<Hook> present_hooks() {
+  if (number_setting("SHIM_TIME_PRESENTS") != 0) return {HOOK(vkQueuePresentKHR, timed_present)};
   if (!watches_presents()) return {};
   return {HOOK(vkGetPhysicalDeviceSurfaceSupportKHR, get_support),
           HOOK(vkGetPhysicalDeviceSurfaceFormatsKHR, get_formats),

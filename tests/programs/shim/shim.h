@@ -5,6 +5,7 @@
 //   SHIM_DRIFT_PPM=N       the GPU's clock runs that much faster than it claims
 //   SHIM_CALIBRATION=      none, offset (12 s wrong) or vague (seconds wrong, and it says so)
 //   SHIM_HIDDEN_EXTENSION= a device extension to hide
+//   SHIM_TIME_PRESENTS=1   reports the CPU time of each present in the driver
 //   SHIM_PRESENTS=1        10-bit and HDR windows, presents from every family, and reports on both; with it:
 //   SHIM_HIDDEN_MODES=N    present modes to hide, a bit for each
 //   SHIM_FAIL=             pipeline (compute), swapchain (that can be read) or submit (that waits to
