@@ -83,7 +83,7 @@ def measure(arguments: argparse.Namespace, display_name: str, size: str, mode: s
             time.sleep(arguments.warm_up)
             before = totals(program)
             time.sleep(arguments.seconds)
-            after = totals(program)
+            after = totals(program)  # At least a frame later, since the program obeys once a frame.
     used = {name: value - before[name] for name, value in after.items()}
     above_driver_ns = used["present_cpu_ns"] - after[DRIVER_PRESENT]
     return Cost(above_driver_ns / 1e3 / used["frames"], used["service_ns"] * 1e6 / used["time_ns"])

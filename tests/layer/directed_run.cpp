@@ -7,7 +7,8 @@
 
 namespace sightline::test {
 
-DirectedRun::DirectedRun(const Environment& environment) : program_({scenario_command({"directed"}), environment}) {
+DirectedRun::DirectedRun(const Environment& environment)
+    : program_({scenario_command({"directed"}), environment}) {
   if (!program_.wait_for_output("running")) throw std::runtime_error(program_.err());
   const std::vector<TargetAddress> targets = find_targets(environment.at("SIGHTLINE_RUNTIME_DIR"));
   auto client = targets.empty() ? Error{"The program has no socket."} : TargetClient::connect(targets.back());

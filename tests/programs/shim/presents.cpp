@@ -107,9 +107,9 @@ VkResult present(VkQueue /*queue*/, const VkPresentInfoKHR* info) {
 }
 
 // On a software driver a present copies the image, which would drown a layer's share in a benchmark.
-VkResult timed_present(VkQueue queue, const VkPresentInfoKHR* info) {
+VkResult timed_present(VkQueue /*queue*/, const VkPresentInfoKHR* info) {
   const int64_t start = os::thread_cpu_ns();
-  const VkResult result = NEXT(vkQueuePresentKHR)(queue, info);
+  const VkResult result = NEXT(vkQueuePresentKHR)(driver_queue(), info);
   report("driver_present_cpu_ns", static_cast<uint64_t>(os::thread_cpu_ns() - start));
   return result;
 }
