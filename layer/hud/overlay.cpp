@@ -56,6 +56,8 @@ void Overlay::add_swapchain(VkSwapchainKHR handle, uint32_t window, const hud::S
   if (plan.palette()) {
     swapchain->surface.emplace(hud::Surface{hud::Place(size), *plan.palette()});
     swapchain->is_drawn = true;
+    // Now, since in a present its compilation would be a hitch of our own making.
+    pipeline(plan.palette()->bytes_per_pixel);
     const auto images = enumerate<VkImage>([&](uint32_t* count, VkImage* items) {
       device_.next.vkGetSwapchainImagesKHR(device_.handle, handle, count, items);
     });

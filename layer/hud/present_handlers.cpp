@@ -51,21 +51,32 @@ void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allo
 
 VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueuePresentKHR next,
                                   VkQueue queue, const VkPresentInfoKHR* info) {
+  // The present that ends a capture is still a part of it.
+  const FrameGate::Hold hold(device.runtime->frame_gate());
+  std::optional<DeviceTimeline::Ticket> begun;
+  guarded([&] { begun = device.timeline->begin_present({info->pSwapchains, info->swapchainCount}); });
+  const DeviceTimeline::Ticket ticket = begun.value_or(DeviceTimeline::Ticket());
   hud::PresentPlan plan(*info);
-  as_own_work([&] {
+  // Some drivers make the HUD's submit wait for the frame, as they would the present. So that wait stays in
+  // the present's slice, and only the HUD's CPU time is left out.
+  const int64_t cpu_before = os::thread_cpu_ns();
+  guarded([&] {
     for (VkSwapchainKHR swapchain : std::span(info->pSwapchains, info->swapchainCount)) {
       device.runtime->hotkeys().collect_wayland_keys(id_of(swapchain));
     }
     device.overlay->draw(queue, plan);
   });
-  // The present that ends a capture is still a part of it.
-  const FrameGate::Hold hold(device.runtime->frame_gate());
-  DeviceTimeline::Ticket ticket;
-  guarded([&] { ticket = device.timeline->begin_present({info->pSwapchains, info->swapchainCount}); });
+  const auto own_ticks = static_cast<uint64_t>(static_cast<double>(os::thread_cpu_ns() - cpu_before) /
+                                               sample_cpu_clock().ns_per_tick);
+  const uint64_t start = plan.info().pWaitSemaphores != info->pWaitSemaphores
+                             ? std::min(ticket.ticks + own_ticks, now_ticks())
+                             : ticket.ticks;
   const VkResult result = next(queue, &plan.info());
   const uint64_t end = now_ticks();
-  if (ticket.ticks != 0) t_thread.waited += end - ticket.ticks;
-  if (ticket.ticks != 0) record_key_call(function, ticket.ticks, end, ticket.capture != 0);
+  if (ticket.ticks != 0) {
+    t_thread.waited += end - ticket.ticks;
+    record_key_call(function, start, end, ticket.capture != 0);
+  }
   // After any other error, the semaphores have still been waited for.
   const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
   if (refused && plan.info().pWaitSemaphores != info->pWaitSemaphores)

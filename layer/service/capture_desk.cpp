@@ -22,7 +22,7 @@ Result<uint64_t> CaptureDesk::start(const wire::StartCapture& request) {
   if (!request.path.empty() && !request.path.starts_with('/'))
     return Error{"The capture's path has to be absolute."};
   if (request.kind == wire::KIND_FLIGHT)
-    return save_flight_now(FlightCause::kRequest, "It was asked for.", request.path);
+    return save_flight_now({FlightCause::kRequest, "It was asked for."}, request.path);
   collect_session_changes();
   if (const Status started = session_.start(request); !started) return started.error();
   return session_.status().number;
@@ -41,16 +41,15 @@ void CaptureDesk::press(KeyAction action) {
   }
 }
 
-Result<uint64_t> CaptureDesk::save_flight_now(FlightCause cause, const std::string& reason,
-                                              const std::string& path) {
+Result<uint64_t> CaptureDesk::save_flight_now(const FlightOccasion& occasion, const std::string& path) {
   collect_session_changes();
   wire::CaptureStatus status{.kind = wire::KIND_FLIGHT, .number = session_.take_number()};
   // A running capture's pool would fill up meanwhile.
-  const auto saved = flight_.save(cause, reason, path, [&] { session_.work(); });
+  const auto saved = flight_.save(occasion, path, [&] { session_.work(); });
   if (saved) {
     status.state = wire::STATE_SAVED;
     status.path = saved->path;
-    if (cause != FlightCause::kRequest) status.note = saved->note;
+    if (occasion.cause != FlightCause::kRequest) status.note = saved->note;
     announce_saved(settings_, status);
   } else {
     status.state = wire::STATE_FAILED;
@@ -73,15 +72,14 @@ void CaptureDesk::fire(const TriggerWatch::Firing& firing, bool is_ending) {
   collect_session_changes();
   // Where no capture can start, the flight recorder still has the event.
   if (firing.action == TriggerAction::kFlight || session_.is_active() || is_ending) {
-    return conclude_trigger(firing.id,
-                            static_cast<bool>(save_flight_now(FlightCause::kTrigger, firing.reason)));
+    return conclude_trigger(firing.id, static_cast<bool>(save_flight_now(firing.occasion)));
   }
   running_trigger_ = firing.id;
   flight_.bring_up_to_date();
   session_.start_for_trigger(firing.action == TriggerAction::kTrace   ? Mode::kTrace
                              : firing.action == TriggerAction::kFrame ? Mode::kFrame
                                                                       : Mode::kStream,
-                             firing.reason);
+                             firing.occasion);
 }
 
 void CaptureDesk::conclude_trigger(uint64_t id, bool saved) {
@@ -91,7 +89,7 @@ void CaptureDesk::conclude_trigger(uint64_t id, bool saved) {
 void CaptureDesk::save_device_loss() {
   FlightLog* log = flight_log();
   if (const auto device = log != nullptr ? log->take_device_loss() : std::nullopt) {
-    (void)save_flight_now(FlightCause::kDeviceLoss, concat("The device ", *device, " was lost."));
+    (void)save_flight_now({FlightCause::kDeviceLoss, concat("The device ", *device, " was lost.")});
   }
 }
 

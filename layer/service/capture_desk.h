@@ -31,8 +31,7 @@ class CaptureDesk {
   bool take_wish_to_quit() { return std::exchange(wishes_to_quit_, false); }
 
  private:
-  Result<uint64_t> save_flight_now(FlightCause cause, const std::string& reason,
-                                   const std::string& path = {});
+  Result<uint64_t> save_flight_now(const FlightOccasion& occasion, const std::string& path = {});
   void fire(const TriggerWatch::Firing& firing, bool is_ending);
   void conclude_trigger(uint64_t id, bool saved);
   void collect_session_changes();

@@ -92,20 +92,21 @@ Status CaptureSession::start(const wire::StartCapture& request) {
   return begin(plan, false);
 }
 
-void CaptureSession::start_for_trigger(Mode mode, const std::string& reason) {
+void CaptureSession::start_for_trigger(Mode mode, FlightOccasion trigger) {
   Plan plan = plan_for(mode);
   if (mode == Mode::kFrame) {
     plan.frames.begin = FrameRange::Begin::kNextFrame;
     plan.frames.count = plan.frames.count.value_or(1);
-    plan.reason = concat(reason, " This is a later frame: a frame capture cannot look back.");
+    trigger.reason += " This is a later frame: a frame capture cannot look back.";
   } else {
     if (mode == Mode::kTrace && plan.seconds == 0 && !plan.frames.count)
       plan.seconds = settings_.options.trace_seconds.value_or(kDefaultTraceSeconds);
     plan.frames.continues_flight = flight_log() != nullptr;
-    plan.reason = plan.frames.continues_flight
-                      ? reason
-                      : concat(reason, " The capture begins after it, because the flight recorder is off.");
+    if (!plan.frames.continues_flight)
+      trigger.reason += " The capture begins after it, because the flight recorder is off.";
   }
+  if (!plan.frames.continues_flight) trigger.frame.reset();
+  plan.trigger = std::move(trigger);
   (void)begin(plan, false);  // A failure shows in the status.
 }
 
@@ -113,7 +114,7 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
   status_ = {.kind = kind_of(plan.mode),
              .number = take_number(),
              .duration_seconds = plan.seconds,
-             .note = plan.reason};
+             .note = plan.trigger ? plan.trigger->reason : ""};
   status_.reduced = plan.frames.wants_draws && !g_hot.launched_at_draw_detail;
   if (status_.reduced) status_.note += concat(status_.note.empty() ? "" : " ", kReducedFrame);
   is_launch_capture_ = is_launch_capture;
@@ -129,10 +130,9 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
 
 Status CaptureSession::open(const Plan& plan) {
   const bool vkprof = is_launch_capture_ && settings_.output_is_vkprof;
-  auto file = plan.path.empty()
-                  ? create_capture_file(capture_path_prefix(settings_),
-                                        plan.reason.empty() ? "" : name_suffix(FlightCause::kTrigger))
-                  : claim_capture_file(plan.path, vkprof);
+  auto file = plan.path.empty() ? create_capture_file(capture_path_prefix(settings_),
+                                                      plan.trigger ? name_suffix(FlightCause::kTrigger) : "")
+                                : claim_capture_file(plan.path, vkprof);
   if (!file) return file.error();
   status_.path = file->path();
   const auto format = vkprof ? std::optional(OutputFormat::kChromeJson) : std::nullopt;
@@ -140,12 +140,12 @@ Status CaptureSession::open(const Plan& plan) {
                  plan.frames.continues_flight ? 0 : now_ticks(), sample_cpu_clock);
   if (Status attached = attach_pool(); !attached) return attached;
   if (status_.reduced) record_metadata({.warnings = {std::string(kReducedFrame)}});
-  if (!plan.reason.empty()) record_metadata({.facts = {{"Saved because", plan.reason}}});
+  if (plan.trigger) record_metadata({.facts = facts_of(*plan.trigger)});
   const meta::Start start =
       describe_start(settings_, name_of(plan.mode), plan.frames.wants_draws ? Detail::kDraw : Detail::kPass);
   gate_.arm(static_cast<uint32_t>(status_.number), plan.frames, start);
   if (plan.frames.continues_flight) {
-    if (Status written = write_history(start); !written) return written;
+    if (Status written = write_history(start, *plan.trigger); !written) return written;
     gate_.begin_timing_calls();
   }
   devices_.for_each([](Device& device) {
@@ -157,14 +157,15 @@ Status CaptureSession::open(const Plan& plan) {
 }
 
 // The gate is open, so each record is now either the capture's own or in the ring alone.
-Status CaptureSession::write_history(const meta::Start& start) {
+Status CaptureSession::write_history(const meta::Start& start, const FlightOccasion& trigger) {
   const auto capture = static_cast<uint32_t>(status_.number);
   devices_.for_each([&](Device& device) { device.timeline->adopt_batches(capture); });
-  record_metadata(
-      {.facts = {{"Until just after the trigger",
-                  "Submits, presents, waits and pipeline creations, and GPU work down to passes"}}});
+  record_metadata({.facts = {{"Detail",
+                              "Until just after the trigger, the only calls are submits, presents, waits and "
+                              "pipeline creations."}}});
   return drain_->write_first([&](RecordSink& sink, const std::function<Status()>& flush) -> Status {
-    const auto played = play_history(flight_log()->ring(), {start, capture}, sink, flush);
+    const auto played =
+        play_history(flight_log()->ring(), {start, capture, extra_reach_ns(trigger)}, sink, flush);
     return played ? Status() : played.error();
   });
 }

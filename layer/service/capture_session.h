@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "capture/flight/saving.h"
 #include "capture/pool/drain.h"
 #include "ipc/protocol.wire.h"
 #include "layer/service/device_list.h"
@@ -21,7 +22,7 @@ class CaptureSession {
   void start_launch_capture();
   Status start(const wire::StartCapture& request);
   // Only while none is active.
-  void start_for_trigger(Mode mode, const std::string& reason);
+  void start_for_trigger(Mode mode, FlightOccasion trigger);
   Status stop();
   // Captures are numbered from 1, those of the flight recorder too.
   uint64_t take_number() { return ++last_number_; }
@@ -48,8 +49,7 @@ class CaptureSession {
     FrameRange frames;
     double seconds;
     std::string path;
-    // Empty unless a trigger asked for it.
-    std::string reason;
+    std::optional<FlightOccasion> trigger;
   };
 
   Plan plan_for(Mode mode) const;
@@ -57,7 +57,7 @@ class CaptureSession {
   Status open(const Plan& plan);
   Status attach_pool();
   void release_pool();
-  Status write_history(const meta::Start& start);
+  Status write_history(const meta::Start& start, const FlightOccasion& trigger);
   void close_gate();
   Status write_out(meta::EndReason reason);
   void conclude(const Status& outcome);

@@ -73,8 +73,7 @@ void FlightRecorder::bring_up_to_date() {
   if (FlightLog* log = flight_log()) log->add_clock_sample();
 }
 
-Result<FlightRecorder::Saved> FlightRecorder::save(FlightCause cause, const std::string& reason,
-                                                   const std::string& path,
+Result<FlightRecorder::Saved> FlightRecorder::save(const FlightOccasion& occasion, const std::string& path,
                                                    const std::function<void()>& between_blocks) {
   if (!keeps_flight_recorder(settings_.options)) {
     return Error{settings_.options.output.empty()
@@ -85,13 +84,13 @@ Result<FlightRecorder::Saved> FlightRecorder::save(FlightCause cause, const std:
   if (log == nullptr)
     return Error{"The flight recorder is empty, because the program has no Vulkan device yet."};
   bring_up_to_date();
-  auto file = path.empty() ? create_capture_file(capture_path_prefix(settings_), name_suffix(cause))
+  auto file = path.empty() ? create_capture_file(capture_path_prefix(settings_), name_suffix(occasion.cause))
                            : claim_capture_file(path, false);
   if (!file) return file.error();
-  const auto note = save_flight(log->ring(), *file, cause, reason, between_blocks);
+  const auto note = save_flight(log->ring(), *file, occasion, between_blocks);
   if (!note) return note.error();
   // Most programs abort after a device loss, and this file already tells of it.
-  if (cause == FlightCause::kDeviceLoss) {
+  if (occasion.cause == FlightCause::kDeviceLoss) {
     const std::lock_guard lock(mutex_);
     bool goes_on = false;
     devices_.for_each([&](const Device& device) { goes_on = goes_on || !device.timeline->is_lost(); });

@@ -29,7 +29,7 @@ class FlightRecorder {
   // Collects what the GPU has finished, and reads the clocks.
   void bring_up_to_date();
   // Without a path, under a new name in the capture directory.
-  Result<Saved> save(FlightCause cause, const std::string& reason, const std::string& path,
+  Result<Saved> save(const FlightOccasion& occasion, const std::string& path,
                      const std::function<void()>& between_blocks);
 
  private:

@@ -33,10 +33,11 @@ void TriggerWatch::test(const wire::FrameMetrics& frame, std::optional<bool> is_
       continue;
     }
     armed.ready_ns = INT64_MAX;
+    const std::string reason =
+        concat("Frame ", frame.number, " (", format_duration(std::llround(frame.frame_ms * 1e6)),
+               ") met the trigger \"", armed.trigger.expression, "\".");
     firings.push_back(
-        {armed.id, armed.trigger.action,
-         concat("Frame ", frame.number, " (", format_duration(std::llround(frame.frame_ms * 1e6)),
-                ") met the trigger \"", armed.trigger.expression, "\".")});
+        {armed.id, armed.trigger.action, {FlightCause::kTrigger, reason, frame.number, frame.end_ns}});
   }
 }
 

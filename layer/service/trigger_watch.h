@@ -6,6 +6,7 @@
 
 #include "base/condition.h"
 #include "base/trigger.h"
+#include "capture/flight/saving.h"
 #include "ipc/protocol.wire.h"
 
 namespace sightline::layer {
@@ -15,8 +16,7 @@ class TriggerWatch {
   struct Firing {
     uint64_t id;
     TriggerAction action;
-    // A sentence with the expression, the frame and its time.
-    std::string reason;
+    FlightOccasion occasion;
   };
 
   // Those that stay keep their counts and cool-downs.

@@ -132,6 +132,7 @@ TEST_P(Flight, ATriggeredTraceRunsOnFromBeforeTheEvent) {
     EXPECT_LT(frames_of(store).front().number, marked);
     EXPECT_EQ(frame_numbered(store, marked).draws, 50U);
     EXPECT_EQ(fact_of(store, "Saved because"), saved.note());
+    EXPECT_EQ(fact_of(store, "Frame of interest"), concat(marked));
     for (const Slice& draw : slices(store, category::kApi, "vkCmdDraw"))
       ASSERT_GT(draw.time.start, frame_numbered(store, marked).cpu.start);
   }
@@ -151,6 +152,18 @@ TEST_P(Flight, AHitchTriggerSavesAndThenQuits) {
   EXPECT_GE(frame_numbered(open_capture(run.captures()[0].path()), marked).cpu.duration(), os::kSecond);
   EXPECT_THAT(recover_abandoned_captures(runtime_directory()).flight_recordings, IsEmpty());
   EXPECT_EQ(capture_files().size(), 1U);
+}
+
+TEST_P(Flight, ALateTriggerStillReachesBackToItsFrame) {
+  DirectedRun run(launched(
+      {{"SIGHTLINE_TRIGGER", "hitch && draws > 40 then flight limit=1"}, {"SIGHTLINE_FLIGHT_SECONDS", "1"}}));
+  ASSERT_TRUE(run.wait_for_frames(20));
+  // The next two frames take longer than the recorder reaches, and come before the first is judged.
+  const uint64_t marked = run.mark("hhh");
+  ASSERT_TRUE(run.wait_for_captures(1));
+  const Store store = open_capture(run.captures()[0].path());
+  EXPECT_EQ(fact_of(store, "Frame of interest"), concat(marked));
+  EXPECT_LE(frames_of(store).front().number, marked);
 }
 
 TEST_P(Flight, ATriggerInTheLastFramesStillSaves) {

@@ -83,7 +83,7 @@ std::vector<std::string> firings_in(TriggerWatch& watch, const std::vector<doubl
   for (size_t i = 0; i < times.size(); ++i) {
     const auto now = static_cast<int64_t>(first + i) * os::kSecond;
     for (const auto& firing : watch.add_frames({{first + i, 1, 1, now, times[i]}})) {
-      reasons.push_back(firing.reason.substr(0, firing.reason.find(" (")));
+      reasons.push_back(firing.occasion.reason.substr(0, firing.occasion.reason.find(" (")));
       watch.conclude(firing.id, true, now);
     }
   }
@@ -107,8 +107,9 @@ TEST(TriggerWatch, TakesASpikeForAHitchButNotAStep) {
   times.resize(60, 30);
   times[58] = 45;
   EXPECT_THAT(firings_in(watch, times), testing::ElementsAre("Frame 4"));
-  EXPECT_THAT(watch.finish(), testing::ElementsAre(testing::Field(&TriggerWatch::Firing::reason,
-                                                                  testing::StartsWith("Frame 59 "))));
+  const std::vector<TriggerWatch::Firing> last = watch.finish();
+  ASSERT_EQ(last.size(), 1U);
+  EXPECT_EQ(last[0].occasion.frame, 59U);
 }
 
 }  // namespace

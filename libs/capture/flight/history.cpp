@@ -35,7 +35,8 @@ struct Beginning {
 };
 
 // Goes back from the end to the first delimiter that is old enough: a present, if there were any.
-Beginning find_beginning(const FlightRing& ring, FlightRing::Place end, double ns_per_tick) {
+Beginning find_beginning(const FlightRing& ring, FlightRing::Place end, double ns_per_tick,
+                         int64_t reach_ns) {
   // The program goes on meanwhile, and reuses the oldest blocks.
   const uint64_t oldest =
       ring.oldest_block() == 1 ? 1 : ring.oldest_block() + ring.header().block_count / 16 + 1;
@@ -58,8 +59,7 @@ Beginning find_beginning(const FlightRing& ring, FlightRing::Place end, double n
       if (has_presents && mark.kind != MarkKind::kPresent) continue;
       beginning.place = {block, next->first};
       beginning.ticks = mark.ticks;
-      if (scale_ticks(static_cast<int64_t>(beginning.newest_ticks - mark.ticks), ns_per_tick) >=
-          ring.header().reach_ns)
+      if (scale_ticks(static_cast<int64_t>(beginning.newest_ticks - mark.ticks), ns_per_tick) >= reach_ns)
         return beginning;
     }
   }
@@ -163,7 +163,8 @@ Result<HistorySummary> play_history(const FlightRing& ring, const HistoryRequest
   meta::Metadata context = context_of(ring);
   if (!context.start || context.cpu_clock.empty()) return Error{"The flight recorder holds nothing."};
   const double ns_per_tick = context.cpu_clock.back().ns_per_tick;
-  const Beginning beginning = find_beginning(ring, end, ns_per_tick);
+  const int64_t reach_ns = ring.header().reach_ns + request.extra_reach_ns;
+  const Beginning beginning = find_beginning(ring, end, ns_per_tick, reach_ns);
 
   meta::Start start = request.start;
   start.ticks = std::max(beginning.ticks, context.start->ticks);
@@ -176,8 +177,7 @@ Result<HistorySummary> play_history(const FlightRing& ring, const HistoryRequest
     const int64_t held =
         scale_ticks(static_cast<int64_t>(beginning.newest_ticks - beginning.ticks), ns_per_tick);
     context.warnings.push_back(concat("The flight recorder had room for only ", format_duration(held), " of ",
-                                      format_duration(ring.header().reach_ns),
-                                      "; a larger --memory gives it more."));
+                                      format_duration(reach_ns), "; a larger --memory gives it more."));
   }
   sink.add_metadata(context);
 

@@ -12,6 +12,7 @@ struct HistoryRequest {
   meta::Start start;
   // Records that this capture has got by its own way are left out.
   uint32_t continued_by = 0;
+  int64_t extra_reach_ns = 0;
 };
 
 struct HistorySummary {

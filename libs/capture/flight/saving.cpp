@@ -16,8 +16,18 @@ std::string_view name_suffix(FlightCause cause) {
   return kSuffixes[static_cast<size_t>(cause)];
 }
 
-Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
-                                const std::string& reason, const std::function<void()>& between_blocks) {
+std::vector<meta::Fact> facts_of(const FlightOccasion& occasion) {
+  return {{"Saved because", occasion.reason},
+          {"Frame of interest", occasion.frame ? concat(*occasion.frame) : "last"}};
+}
+
+int64_t extra_reach_ns(const FlightOccasion& occasion) {
+  return occasion.frame ? os::monotonic_ns() - occasion.frame_end_ns : 0;
+}
+
+Result<std::string> save_flight(const FlightRing& ring, os::File& file, const FlightOccasion& occasion,
+                                const std::function<void()>& between_blocks) {
+  const FlightCause cause = occasion.cause;
   SltraceEncoder encoder(os::random_id(), false);
   uint64_t size = 0;
   const auto flush = [&] {
@@ -27,14 +37,15 @@ Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCa
   };
   if (meta::Metadata functions; meta::decode(ring.header().functions.load(), functions))
     encoder.add_metadata(functions);
-  const auto history = play_history(ring, {context_of(ring).start.value_or(meta::Start())}, encoder, flush);
+  const auto history = play_history(
+      ring, {context_of(ring).start.value_or(meta::Start()), 0, extra_reach_ns(occasion)}, encoder, flush);
   if (!history) return history.error();
 
   meta::Metadata last{.end = meta::End{history->last_ticks, cause == FlightCause::kDeath ? meta::END_RECOVERED
                                                                                          : meta::END_STOPPED},
-                      .facts = {{"Saved because", reason}}};
+                      .facts = facts_of(occasion)};
   last.facts.insert(last.facts.end(), history->gpu_work.begin(), history->gpu_work.end());
-  std::string note = reason;
+  std::string note = occasion.reason;
   if (cause == FlightCause::kDeviceLoss || cause == FlightCause::kDeath) {
     for (const meta::Fact& fact : history->gpu_work) {
       note += " " + last.warnings.emplace_back(concat(fact.key, ": ", fact.value, "."));
@@ -55,7 +66,7 @@ Status recover_flight(const std::string& path, int64_t least_age_ns, std::vector
     auto file = create_capture_file(std::string(header.path_prefix.load()), name_suffix(FlightCause::kDeath));
     if (!file) return file.error();
     const auto note =
-        save_flight(*ring, *file, FlightCause::kDeath, concat(start->program, " crashed or was killed."));
+        save_flight(*ring, *file, {FlightCause::kDeath, concat(start->program, " crashed or was killed.")});
     if (!note) {
       os::remove_file(file->path());
       return note.error();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,10 @@
 namespace sightline {
 
 class FlightRing;
+
+namespace meta {
+struct Fact;
+}
 
 namespace os {
 class File;
@@ -21,10 +26,23 @@ enum class FlightCause : uint8_t { kRequest, kTrigger, kDeviceLoss, kDeath };
 // The end of a file's name, such as "_crash".
 std::string_view name_suffix(FlightCause cause);
 
-// Into an empty file. `reason` is a sentence on why it is saved. After a failure the result also says what
-// the GPU was doing; that text is in the capture too.
-Result<std::string> save_flight(const FlightRing& ring, os::File& file, FlightCause cause,
-                                const std::string& reason, const std::function<void()>& between_blocks = {});
+struct FlightOccasion {
+  FlightCause cause;
+  // A sentence.
+  std::string reason;
+  // The frame that met a trigger, and when it ended. The recorder's reach then counts back from there.
+  std::optional<uint64_t> frame;
+  int64_t frame_end_ns = 0;
+};
+
+// Tell the reader of a capture why it exists and where to look.
+std::vector<meta::Fact> facts_of(const FlightOccasion& occasion);
+// How much further back than usual a recording that is saved now has to reach.
+int64_t extra_reach_ns(const FlightOccasion& occasion);
+
+// Into an empty file. Gives the reason and, after a failure of the program, what the GPU was doing.
+Result<std::string> save_flight(const FlightRing& ring, os::File& file, const FlightOccasion& occasion,
+                                const std::function<void()>& between_blocks = {});
 
 struct SavedFlight {
   std::string path;
