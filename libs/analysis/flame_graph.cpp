@@ -129,7 +129,8 @@ std::optional<FlameGraph> flame_graph(const Store& store, const Scope& scope, si
   std::vector<RowPart> parts = rows_in_scope(store, scope);
   std::erase_if(parts, [&](const RowPart& part) {
     const TrackKind kind = store.tracks()[part.track].info.kind;
-    return kind == TrackKind::kFrames || kind == TrackKind::kGpuFrames || kind == TrackKind::kLostEvents;
+    return kind == TrackKind::kFrames || kind == TrackKind::kGpuFrames || kind == TrackKind::kLostEvents ||
+           kind == TrackKind::kAsync;
   });
   WorkMeter meter(progress, count_slices(parts));
   FlameBuilder builder(store, scope, most_nodes);

@@ -35,8 +35,8 @@ struct FlameGraph {
   bool truncated = false;
 };
 
-// Frames and lost events are left out, being no work of their own. A slice whose name is hidden gives way
-// to those in it. Nothing if cancelled.
+// Frames, lost events and asynchronous slices are left out, being no work of a thread or queue. A slice whose
+// name is hidden gives way to those in it. Nothing if cancelled.
 std::optional<FlameGraph> flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
                                       Progress& progress);
 

@@ -41,14 +41,20 @@ struct TimeInRange {
   int64_t self = 0;
 };
 
+// Such a slice is a state that outlasted the recording. On a thread it may be a hang, and keeps its time.
+bool is_endless_async(const Store& store, SliceRef slice, Interval time) {
+  return time.end == store.bounds().end && store.tracks()[slice.track].info.kind == TrackKind::kAsync &&
+         has_flag(store, slice, "unfinished");
+}
+
 // A second pass, because the rank of the p95 is known only once the slices are counted.
-bool add_percentiles(const Scope& scope, std::span<const RowPart> parts, TotalsByName& totals,
-                     WorkMeter& meter) {
+bool add_percentiles(const Store& store, const Scope& scope, std::span<const RowPart> parts,
+                     TotalsByName& totals, WorkMeter& meter) {
   constexpr uint32_t kNotNeeded = UINT32_MAX;
   std::vector<uint32_t> finder_of(totals.size(), kNotNeeded);
   std::vector<NthGreatest> finders;
   for (uint32_t place = 0; place < totals.size(); ++place) {
-    const size_t timed = totals[place].count - totals[place].untimed;
+    const size_t timed = totals[place].timed();
     const size_t greater = timed - share_of(timed, 95);
     totals[place].p95_ns = totals[place].max_ns;
     if (greater == 0 || totals[place].instant) continue;
@@ -61,8 +67,10 @@ bool add_percentiles(const Scope& scope, std::span<const RowPart> parts, TotalsB
       if (!meter.step()) return false;
       const NameId name = part.slices->name(i);
       if (!scope.shows_name(name)) continue;
-      if (const uint32_t finder = finder_of[totals.place_of(name)]; finder != kNotNeeded)
-        finders[finder].add(part.slices->time(i).duration());
+      const uint32_t finder = finder_of[totals.place_of(name)];
+      if (finder == kNotNeeded) continue;
+      const Interval time = part.slices->time(i);
+      if (!is_endless_async(store, {part.track, part.row, i}, time)) finders[finder].add(time.duration());
     }
   }
   for (uint32_t place = 0; place < totals.size(); ++place) {
@@ -85,15 +93,20 @@ std::optional<RangeStatistics> range_statistics(const Store& store, const Scope&
     if (!scope.shows_name(slice.name)) return;
     const uint32_t place = totals.place_of(slice.name);
     if (place == in_range.size()) in_range.emplace_back();
+    ++statistics.slice_count;
+    if (is_endless_async(store, slice.ref, slice.time)) {
+      if (totals[place].count++ == 0) totals[place].longest = slice.ref;
+      ++totals[place].endless;
+      return;
+    }
     totals.add(place, slice.ref, slice.time.duration());
     add_saturating(in_range[place].total, slice.clipped_ns);
     add_saturating(in_range[place].self, slice.self_ns);
-    ++statistics.slice_count;
   };
   for (const Family& family : families_of(store, parts)) {
     if (!walk_nested(family, scope.range, 0, meter, enter, leave)) return std::nullopt;
   }
-  if (!add_percentiles(scope, parts, totals, meter)) return std::nullopt;
+  if (!add_percentiles(store, scope, parts, totals, meter)) return std::nullopt;
 
   statistics.names = std::move(totals).finish();
   statistics.name_count = statistics.names.size();

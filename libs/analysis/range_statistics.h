@@ -17,7 +17,7 @@ struct RangeStatistics {
 // Total and self time count only what lies in the range. Mean, p95 and maximum are of whole slices, so that
 // one which the range cuts does not pass for a short one. Self time leaves out whatever is nested (see
 // Family), even if its name is hidden. The p95 is exact, by nearest rank, and takes under a byte a slice.
-// Nothing if cancelled.
+// Asynchronous slices that never end are counted as `endless` and add no time. Nothing if cancelled.
 std::optional<RangeStatistics> range_statistics(const Store& store, const Scope& scope, size_t most_names,
                                                 Progress& progress);
 

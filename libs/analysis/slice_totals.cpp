@@ -36,7 +36,7 @@ uint32_t TotalsByName::give_place(NameId name) {
 
 std::vector<SliceTotals> TotalsByName::finish() && {
   for (SliceTotals& entry : totals_) {
-    if (entry.total_ns) entry.mean_ns = *entry.total_ns / static_cast<int64_t>(entry.count - entry.untimed);
+    if (entry.total_ns) entry.mean_ns = *entry.total_ns / static_cast<int64_t>(entry.timed());
   }
   return std::move(totals_);
 }

@@ -24,6 +24,9 @@ struct SliceTotals {
   // From range_statistics only.
   std::optional<int64_t> self_ns;
   std::optional<int64_t> p95_ns;
+  uint64_t endless = 0;
+
+  uint64_t timed() const { return count - untimed - endless; }
 };
 
 // Whether the slice has the argument `key`, set to true: "untimed", "coarse" and the like.

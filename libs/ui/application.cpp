@@ -25,7 +25,7 @@ void set_up_application(const QString& name) {
   QApplication::setOrganizationName("Sightline");
   QApplication::setApplicationName(name);
   QApplication::setApplicationVersion(SIGHTLINE_VERSION);
-  QApplication::setStyle("Fusion");
+  install_style();
   apply_remembered_theme();
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
   QObject::connect(QGuiApplication::styleHints(), &QStyleHints::colorSchemeChanged, apply_remembered_theme);

@@ -3,8 +3,10 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenu>
+#include <QProxyStyle>
 #include <QSettings>
 #include <QStyleHints>
+#include <QStyleOption>
 #include <QToolTip>
 #include <array>
 
@@ -36,6 +38,24 @@ constexpr Shades kWindow{0x262930, 0xf1f2f5};
 constexpr Shades kAccent{0x5aa9e6, 0x0b66b0};
 
 bool dark_theme = false;
+
+// Fusion outlines check boxes and radio buttons in a darker shade of the window, which a dark theme hides.
+class OutlinedFusion : public QProxyStyle {
+ public:
+  OutlinedFusion() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+    const bool is_indicator = element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton;
+    if (!dark_theme || !is_indicator || button == nullptr)
+      return QProxyStyle::drawPrimitive(element, option, painter, widget);
+    QStyleOptionButton outlined = *button;
+    outlined.palette.setColor(
+        QPalette::Window, QColor(button->state.testFlag(State_Enabled) ? QRgb{0xc0c8d4} : QRgb{0x6b727d}));
+    QProxyStyle::drawPrimitive(element, &outlined, painter, widget);
+  }
+};
 
 QSettings shared_settings() {
   return QSettings("Sightline", "appearance");
@@ -131,6 +151,10 @@ void choose_theme(ThemeChoice choice) {
 
 void apply_remembered_theme() {
   apply_theme(theme_choice());
+}
+
+void install_style() {
+  QApplication::setStyle(new OutlinedFusion);
 }
 
 void add_theme_menu(QMenu& menu) {

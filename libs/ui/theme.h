@@ -37,6 +37,7 @@ struct ThemeColors {
   QColor error_text;
 };
 
+void install_style();
 ThemeChoice theme_choice();
 // Applies the choice and remembers it for both windows.
 void choose_theme(ThemeChoice choice);

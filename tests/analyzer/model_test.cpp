@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
 #include "analyzer/sample_capture.h"
+#include "base/text.h"
+#include "capture/store/store_builder.h"
 #include "support/scratch.h"
 #include "support/slices.h"
 #include "trace_analyzer/model/description.h"
+#include "trace_analyzer/model/navigation.h"
+#include "trace_analyzer/model/track_tree.h"
 
 namespace sightline::analyzer {
 namespace {
@@ -53,6 +57,53 @@ TEST(Description, SummarisesFramesOrSaysWhyItCannot) {
   EXPECT_EQ(value_of(summary, "Command"), "./game --level harbour");
   EXPECT_THAT(value_of(describe_capture(document_of(SampleCapture{.frames = 1}.bytes())), "Statistics"),
               HasSubstr("n/a"));
+}
+
+TEST(Description, LeavesOutProcessesWithoutTracks) {
+  StoreBuilder builder;
+  const ProcessId busy = builder.add_process(1, "busy");
+  builder.add_fact(busy, "Used", "GPU 0");
+  builder.add_fact(builder.add_process(2, "idle"), "Unused", "GPU 1");
+  builder.add_slice(builder.add_track({.process = busy}), {"work", "app"}, {{0, 10}});
+  const Description summary = describe_capture({"sample", std::move(builder).finish()});
+  EXPECT_EQ(value_of(summary, "Used"), "GPU 0");
+  EXPECT_EQ(value_of(summary, "Unused"), "(absent)");
+}
+
+TEST(FirstLook, IsAtTheFrameThatTheCaptureWasSavedFor) {
+  const auto view_for = [](std::string_view interest) {
+    StoreBuilder builder;
+    const ProcessId process = builder.add_process(1, "game");
+    builder.add_fact(process, "Frame of interest", interest);
+    const TrackId track = builder.add_track({.process = process, .kind = TrackKind::kFrames});
+    for (int64_t i = 0; i < 10; ++i) {
+      const Interval time{i * 10, i * 10 + 10};
+      builder.add_frame(track, {.number = static_cast<uint64_t>(100 + i), .cpu = time});
+      builder.add_slice(track, {"Frame", category::kFrame}, {time});
+    }
+    builder.add_slice(builder.add_track({.process = process}), {"last call", "app"}, {{100, 105}});
+    Hitch other{};
+    other.index = 2;
+    return opening_view(std::move(builder).finish(), {&other, 1});
+  };
+  EXPECT_EQ(view_for("106"), (Interval{50, 80}));
+  EXPECT_EQ(view_for("last"), (Interval{80, 105}));
+  EXPECT_EQ(view_for("999"), (Interval{10, 40}));
+}
+
+TEST(FirstLook, ShowsSomeGraphsOfATraceOfCountersOnly) {
+  StoreBuilder builder;
+  for (const uint32_t pid : {1, 2}) {
+    const ProcessId process = builder.add_process(pid, "daemon");
+    for (int i = 0; i < 20; ++i) {
+      builder.add_sample(
+          builder.add_track({process, TrackKind::kCounter, rank::kCounters, "Memory", concat(i)}), i, 1);
+    }
+  }
+  const TrackTree tree(std::move(builder).finish());
+  for (NodeId id = tree.node_of(0); id != TrackTree::kRoot; id = tree[id].parent)
+    EXPECT_FALSE(tree[id].starts_collapsed);
+  EXPECT_TRUE(tree[tree[tree.node_of(20)].parent].starts_collapsed);
 }
 
 }  // namespace

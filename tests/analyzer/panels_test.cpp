@@ -1,7 +1,9 @@
 // The panels around the timeline.
+#include <QCheckBox>
 #include <QClipboard>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 
 #include "analyzer/sample_capture.h"
 #include "analyzer/window_fixture.h"
@@ -9,6 +11,7 @@
 #include "trace_analyzer/panels/details_panel.h"
 #include "trace_analyzer/panels/flame_view.h"
 #include "ui/table_copy.h"
+#include "ui/theme.h"
 
 namespace sightline::test {
 namespace {
@@ -170,6 +173,27 @@ TEST_F(AnalyzerWindow, ShowsARealProgramsRenderPassAfterItsSubmit) {
   timeline().reveal_slice(slices(store(), category::kPass).at(15).ref);
   EXPECT_THAT(details().toStdString(),
               testing::ContainsRegex("Submitted by\nvkQueueSubmit\nSubmit to start\n[0-9]"));
+}
+
+TEST_F(AnalyzerWindow, EmptyCheckBoxesShowInTheDarkTheme) {
+  const auto brightest = [](QWidget* widget) {
+    const QImage image = widget->grab().toImage();
+    int most = 0;
+    for (int y = 0; y < image.height(); ++y) {
+      for (int x = 0; x < image.width(); ++x) most = std::max(most, qGray(image.pixel(x, y)));
+    }
+    return most;
+  };
+  ui::choose_theme(ui::ThemeChoice::kDark);
+  QCheckBox box;
+  EXPECT_GT(brightest(&box), 110);
+  QListWidget list;
+  list.addItem("");
+  list.item(0)->setCheckState(Qt::Unchecked);
+  list.setFrameShape(QFrame::NoFrame);
+  list.doItemsLayout();
+  EXPECT_GT(brightest(&list), 110);
+  ui::choose_theme(ui::ThemeChoice::kDesktop);
 }
 
 }  // namespace

@@ -154,6 +154,28 @@ TEST_F(Analysis, TheFlameGraphMergesPathsAndFollowsTheScope) {
   EXPECT_EQ(outline(few), "All tracks 230 (main 180 (frame 180)) (worker 50)");
 }
 
+TEST_F(Analysis, AsynchronousSlicesStayOutOfTheFlameGraphAndEndlessOnesAddNoTime) {
+  const TrackId async = add_track(TrackKind::kAsync, "states", rank::kAsync);
+  add(thread, "update", 0, 1000);
+  for (int64_t start = 0; start < 20; ++start)
+    add(async, "visible", start * 5, start * 5 + (start == 0 ? 3 : 2));
+  builder.begin_slice(async, {"visible", "app"}, {{100, 100}});
+  builder.begin_slice(async, {"focused", "app"}, {{200, 200}});
+  builder.begin_slice(thread, {"hang", "app"}, {{600, 600}});
+  finish();
+  EXPECT_EQ(outline(flame_graph(store, {}, 100, progress).value()),
+            "All tracks 1000 (main 1000 (update 1000 (hang 400)))");
+  const SliceTotals visible = totals_of("visible");
+  EXPECT_EQ(visible.count, 21U);
+  EXPECT_EQ(visible.endless, 1U);
+  EXPECT_EQ(visible.total_ns, 41);
+  EXPECT_EQ(visible.mean_ns, 2);
+  EXPECT_EQ(visible.p95_ns, 2);
+  EXPECT_EQ(totals_of("focused").count, 1U);
+  EXPECT_EQ(totals_of("focused").total_ns, std::nullopt);
+  EXPECT_EQ(totals_of("hang").total_ns, 400);
+}
+
 TEST_F(Analysis, SearchStepsThroughEveryHitInTimeOrderBothWays) {
   std::mt19937 random(2);
   for (const TrackId track : {thread, add_track(TrackKind::kThread, "worker")}) {

@@ -2,9 +2,7 @@
 
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPainter>
 #include <QSettings>
-#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 #include <algorithm>
 
@@ -29,22 +27,6 @@ constexpr ExtraSpec kExtraSpecs[] = {
     {"heaps", "GPU memory by heap", "A chart for each memory heap of the device", false},
     {"passes", "GPU time per pass", "A table of the dearest passes", true},
     {"histogram", "Frame time histogram", "The spread of the frame times in view, with percentiles", true},
-};
-
-// The style's own empty box cannot be seen on a dark list.
-class OutlinedTick : public QStyledItemDelegate {
- public:
-  using QStyledItemDelegate::QStyledItemDelegate;
-
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    QStyledItemDelegate::paint(painter, option, index);
-    QStyleOptionViewItem item = option;
-    initStyleOption(&item, index);
-    const QRect box =
-        item.widget->style()->subElementRect(QStyle::SE_ItemViewItemCheckIndicator, &item, item.widget);
-    painter->setPen(item.palette.color(QPalette::Disabled, QPalette::Text));
-    painter->drawRect(box.adjusted(0, 0, -1, -1));
-  }
 };
 
 QSettings picker_settings() {
@@ -73,7 +55,6 @@ MetricPicker::MetricPicker() : list_(new QListWidget), no_match_(ui::make_plain_
   list_->setObjectName("metrics");
   list_->setAccessibleName("Metrics to show");
   list_->setSpacing(1);
-  list_->setItemDelegate(new OutlinedTick(list_));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) { note_change(*item); });
 

@@ -4,6 +4,8 @@
 #include <deque>
 #include <set>
 
+#include "base/text.h"
+
 namespace sightline::analyzer {
 namespace {
 
@@ -38,9 +40,28 @@ Interval busy_stretch(const Store& store) {
   return {std::max(bounds.start, start - margin), std::min(bounds.end, end + margin)};
 }
 
+// What a trigger, a crash or the flight recorder saved the capture for.
+std::optional<Interval> view_of_interest(const Store& store) {
+  const Track* track = store.main_frames();
+  if (track == nullptr) return std::nullopt;
+  const std::vector<Frame>& frames = track->frames;
+  for (const auto& [key, value] : store.processes()[track->info.process].facts) {
+    if (key != "Frame of interest") continue;
+    // A crash or a hang comes after the last present.
+    if (value == "last")
+      return Interval{view_of_frame(store, frames.size() - 1, 1).start, store.bounds().end};
+    const std::optional<uint64_t> number = parse_number<uint64_t>(value);
+    for (size_t i = 0; i < frames.size(); ++i) {
+      if (frames[i].number == number) return view_of_frame(store, i, 1);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Interval opening_view(const Store& store, std::span<const Hitch> hitches) {
+  if (const std::optional<Interval> view = view_of_interest(store)) return *view;
   const std::optional<size_t> frame = hitches.empty() ? typical_frame(store) : worst_hitch(hitches);
   return frame ? view_of_frame(store, *frame, 1) : busy_stretch(store);
 }

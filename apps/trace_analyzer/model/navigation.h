@@ -12,7 +12,8 @@
 
 namespace sightline::analyzer {
 
-// The worst hitch, else a typical frame. Without frames, the stretch that holds nearly all the slices.
+// The frame that the capture was saved for, else the worst hitch, else a typical frame. Without frames, the
+// stretch that holds nearly all the slices.
 Interval opening_view(const Store& store, std::span<const Hitch> hitches);
 
 // These give places among the store's main frames.

@@ -58,8 +58,12 @@ Description describe_capture(const Document& document) {
     description.sections.push_back(figures_of(document, document.statistics, document.hitches.size(),
                                               "there is no whole frame after start-up"));
   }
-  for (const Process& process : store.processes()) {
-    if (process.facts.empty()) continue;
+  // PyTorch, for one, describes a process for each GPU that there could be.
+  std::vector<bool> has_tracks(store.processes().size());
+  for (const Track& track : store.tracks()) has_tracks[track.info.process] = true;
+  for (ProcessId id = 0; id < has_tracks.size(); ++id) {
+    const Process& process = store.processes()[id];
+    if (process.facts.empty() || !(has_tracks[id] || process.is_system)) continue;
     Section& section = description.sections.emplace_back(Section{process_title(process)});
     for (const auto& [name, value] : process.facts) section.properties.push_back({name, value});
   }

@@ -34,6 +34,18 @@ void put_busy_threads_first(const Store& store, std::vector<TrackNode>& nodes) {
   }
 }
 
+bool shows_a_track(const std::vector<TrackNode>& nodes, NodeId id) {
+  const TrackNode& node = nodes[id];
+  if (node.is_track()) return true;
+  return !node.starts_collapsed && std::any_of(node.children.begin(), node.children.end(),
+                                               [&](NodeId child) { return shows_a_track(nodes, child); });
+}
+
+void unfold_first_track(std::vector<TrackNode>& nodes) {
+  for (NodeId id = TrackTree::kRoot; !nodes[id].children.empty(); id = nodes[id].children.front())
+    nodes[id].starts_collapsed = false;
+}
+
 }  // namespace
 
 TrackTree::TrackTree(const Store& store) : nodes_(1) {
@@ -62,6 +74,7 @@ TrackTree::TrackTree(const Store& store) : nodes_(1) {
   if (nodes_[kRoot].rows <= kRowsLeftUnfolded) return;
   put_busy_threads_first(store, nodes_);
   choose_folds(store);
+  if (!shows_a_track(nodes_, kRoot)) unfold_first_track(nodes_);
 }
 
 std::optional<NodeId> TrackTree::find(std::string_view key) const {

@@ -20,6 +20,8 @@ constexpr int kTotalColumn = 3;
 
 std::string name_with_caution(const Store& store, const SliceTotals& totals) {
   if (totals.untimed != 0) return concat(totals.name, "  (", grouped(totals.untimed), " untimed)");
+  if (totals.endless != 0)
+    return concat(totals.name, "  (", grouped(totals.endless), " unfinished, not timed)");
   return concat(totals.name,
                 has_flag(store, totals.longest, "unfinished") ? "  (the longest never ends)" : "");
 }
