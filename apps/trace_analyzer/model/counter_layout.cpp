@@ -77,7 +77,7 @@ std::string quantity_text(double value, std::string_view unit) {
 }
 
 std::string range_text(const ValueRange& values, std::string_view unit) {
-  const std::string most = quantity_text(values.max, unit);
+  std::string most = quantity_text(values.max, unit);
   if (values.min == values.max) return most;
   return concat(values.min == 0 ? "0" : quantity_text(values.min, unit), " to ", most);
 }
