@@ -31,6 +31,8 @@ class Live : public LaunchedCube {
   }
 
   void expect_a_healthy_program() const {
+    // Past its start-up, in which frames are not yet presents.
+    watch_until("--json", "frame_ms");
     ASSERT_EQ(sightline(concat("capture ", pid, " --frames 3 -o healthy.sltrace")).status, 0);
     EXPECT_THAT(whole_frames(capture("healthy.sltrace")), SizeIs(3));
   }

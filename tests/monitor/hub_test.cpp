@@ -13,7 +13,8 @@ class Launcher : public MonitorSession {
  protected:
   // `entry` is the letter of an entry in the button's menu.
   std::string copy_command(const std::string& entry, const std::string& mark) const {
-    press({"ctrl+1", "alt+m"});
+    // The key alone clicks only after a moment, and the menu opens at once.
+    press({"ctrl+1", "alt+m", "space"});
     use('c');
     EXPECT_TRUE(wait_until([&] { return popup_is_open(); }));
     choose_in_popup(entry);

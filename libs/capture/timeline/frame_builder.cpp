@@ -66,7 +66,7 @@ void FrameBuilder::add_present(const Mark& mark, const Boundary& boundary) {
   Series& series = series_[mark.subject];
   if (!series.open) series.open = Boundary{0, std::min(settings_.start, boundary.time), 0, 0, 0};
   // A capture that starts at this very present has no part of the frame that it ends.
-  if (mark.number == 1 || series.open->time < boundary.time) {
+  if (series.open->time < boundary.time || (mark.number == 1 && boundary.position != 0)) {
     close_frame(series, mark.number, boundary, mark.number != series.open->number + 1);
   }
   series.open = boundary;
