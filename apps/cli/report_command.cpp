@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <iterator>
 
 #include "analysis/frame_statistics.h"
 #include "analysis/hitches.h"
@@ -14,6 +17,7 @@ namespace {
 constexpr size_t kTopCount = 10;
 // A system trace has hundreds, and the JSON lists them all.
 constexpr size_t kMostProcessesInText = 20;
+constexpr size_t kMostCountersInText = 12;
 
 Json milliseconds(std::optional<int64_t> nanoseconds) {
   return nanoseconds ? Json(to_milliseconds(*nanoseconds)) : Json();
@@ -23,10 +27,45 @@ uint64_t interval_count(const Store& store) {
   return store.slice_count() - store.instant_count();
 }
 
-size_t counter_count(const Store& store) {
-  return static_cast<size_t>(
-      std::count_if(store.tracks().begin(), store.tracks().end(),
-                    [](const Track& track) { return track.info.kind == TrackKind::kCounter; }));
+std::vector<const Track*> counter_tracks(const Store& store) {
+  std::vector<const Track*> counters;
+  for (const Track& track : store.tracks()) {
+    if (track.info.kind == TrackKind::kCounter) counters.push_back(&track);
+  }
+  return counters;
+}
+
+std::optional<ValueRange> extremes_of(const Counter& counter) {
+  if (counter.empty()) return std::nullopt;
+  return counter.range(0, counter.size());
+}
+
+// Without those that the file only names, as PyTorch does with each GPU that it might have used.
+std::vector<const Process*> reported_processes(const Store& store) {
+  std::vector<bool> has_tracks(store.processes().size());
+  for (const Track& track : store.tracks()) has_tracks[track.info.process] = true;
+  std::vector<const Process*> processes;
+  for (size_t i = 0; i < has_tracks.size(); ++i) {
+    const Process& process = store.processes()[i];
+    if (has_tracks[i] || !process.facts.empty()) processes.push_back(&process);
+  }
+  return processes;
+}
+
+Json counters_as_json(const Store& store) {
+  Json all = Json::array();
+  for (const Track* track : counter_tracks(store)) {
+    const Process& process = store.processes()[track->info.process];
+    const auto extremes = extremes_of(track->counter);
+    all.push_back({{"process", process.name},
+                   {"pid", process.is_system ? Json() : Json(process.pid)},
+                   {"name", track->info.name},
+                   {"unit", track->info.unit.empty() ? Json() : Json(track->info.unit)},
+                   {"samples", track->counter.size()},
+                   {"min", extremes ? Json(extremes->min) : Json()},
+                   {"max", extremes ? Json(extremes->max) : Json()}});
+  }
+  return all;
 }
 
 Json top_as_json(const TopList& list) {
@@ -80,18 +119,19 @@ Json report_as_json(const Store& store) {
               {"duration_ms", to_milliseconds(store.bounds().duration())},
               {"slices", interval_count(store)},
               {"instants", store.instant_count()},
-              {"counters", counter_count(store)},
+              {"counters", counter_tracks(store).size()},
               {"flows", store.flows().size()},
               {"lost_events", store.lost_events()},
               {"warnings", store.warnings()},
               {"verdict", "unknown"},
               {"frames", statistics_as_json(frame_statistics(store))},
               {"hitches", hitches},
-              {"series", series_as_json(store)}};
+              {"series", series_as_json(store)},
+              {"counter_tracks", counters_as_json(store)}};
   for (const TopList& list : top_lists(store, kTopCount)) report[std::string(list.key)] = top_as_json(list);
   Json& processes = report["processes"] = Json::array();
-  for (const Process& process : store.processes()) {
-    if (!process.is_system) processes.push_back({{"pid", process.pid}, {"name", process.name}});
+  for (const Process* process : reported_processes(store)) {
+    if (!process->is_system) processes.push_back({{"pid", process->pid}, {"name", process->name}});
   }
   return report;
 }
@@ -112,7 +152,7 @@ std::string overview_text(const Store& store) {
     if (count != 0) text += ", " + count_of(count, what);
   };
   add_if_any(store.instant_count(), "instant");
-  add_if_any(counter_count(store), "counter");
+  add_if_any(counter_tracks(store).size(), "counter");
   text += concat(", ", count_of(store.lost_events(), "lost event"), "\n");
   for (const std::string& warning : store.warnings())
     text += concat("Warning: ", to_printable(warning), "\n");
@@ -120,14 +160,14 @@ std::string overview_text(const Store& store) {
 }
 
 std::string processes_text(const Store& store) {
-  const std::vector<Process>& processes = store.processes();
+  const std::vector<const Process*> processes = reported_processes(store);
   std::string text;
   bool stands_apart = true;
   for (size_t i = 0; i < std::min(processes.size(), kMostProcessesInText); ++i) {
     Table facts;
-    for (const auto& [key, value] : processes[i].facts) facts.push_back({key, value});
+    for (const auto& [key, value] : processes[i]->facts) facts.push_back({key, value});
     const bool after_facts = std::exchange(stands_apart, !facts.empty());
-    text += concat(after_facts || stands_apart ? "\n" : "", process_heading(processes[i]), "\n",
+    text += concat(after_facts || stands_apart ? "\n" : "", process_heading(*processes[i]), "\n",
                    format_table(facts, "ll", "  "));
   }
   if (processes.size() > kMostProcessesInText) {
@@ -184,14 +224,51 @@ std::string frames_text(const Store& store) {
   return concat(text, "\n", format_table(rows, "lr", "  "), frames.measured == 0 ? "" : hitches_text(store));
 }
 
+// With its category, if another in the list has the same name.
+std::string distinct_name(const TopList& list, const SliceTotals& totals) {
+  const bool repeats = std::count_if(list.names.begin(), list.names.end(),
+                                     [&](const SliceTotals& other) { return other.name == totals.name; }) > 1;
+  return repeats && !totals.category.empty() ? concat(totals.name, " (", totals.category, ")")
+                                             : std::string(totals.name);
+}
+
 std::string top_text(const TopList& list) {
   const auto duration = [](std::optional<int64_t> ns) { return ns ? format_duration(*ns) : "n/a"; };
   Table rows{{"Total", "Count", "Mean", "Longest", "Name"}};
   for (const SliceTotals& totals : list.names) {
     rows.push_back({duration(totals.total_ns), concat(totals.count), duration(totals.mean_ns),
-                    duration(totals.max_ns), std::string(totals.name)});
+                    duration(totals.max_ns), distinct_name(list, totals)});
   }
   return list.names.empty() ? "" : concat("\n", list.title, "\n", format_table(rows, "rrrrl", "  "));
+}
+
+// Four significant digits, but a count keeps all of its own.
+std::string counter_value_text(double value) {
+  if (std::abs(value) >= 1e3 && std::abs(value) < 1e15) return fixed_decimal(value, 0);
+  char digits[32];
+  return {digits, std::to_chars(digits, std::end(digits), value, std::chars_format::general, 4).ptr};
+}
+
+std::string counters_text(const Store& store) {
+  std::vector<const Track*> counters = counter_tracks(store);
+  if (counters.empty()) return "";
+  const std::string title =
+      concat("\nCounters: ", counters.size(),
+             counters.size() > kMostCountersInText
+                 ? concat(", the first ", kMostCountersInText, " below; --json lists all")
+                 : "");
+  const bool has_one_owner = std::all_of(counters.begin(), counters.end(), [&](const Track* track) {
+    return track->info.process == counters.front()->info.process;
+  });
+  counters.resize(std::min(counters.size(), kMostCountersInText));
+  Table rows{{"Samples", "Minimum", "Maximum", "Unit", "Name"}};
+  for (const Track* track : counters) {
+    const auto extremes = extremes_of(track->counter);
+    rows.push_back({concat(track->counter.size()), extremes ? counter_value_text(extremes->min) : "n/a",
+                    extremes ? counter_value_text(extremes->max) : "n/a", track->info.unit,
+                    has_one_owner ? track->info.name : series_name(store, *track)});
+  }
+  return concat(title, "\n", format_table(rows, "rrrll", "  "));
 }
 
 }  // namespace
@@ -203,7 +280,7 @@ Result<int> report(const std::string& path, bool as_json) {
   std::string text =
       concat(to_printable(path), ": ", overview_text(*store), processes_text(*store), frames_text(*store));
   for (const TopList& list : top_lists(*store, kTopCount)) text += top_text(list);
-  return exit_status_of(print(text));
+  return exit_status_of(print(text + counters_text(*store)));
 }
 
 }  // namespace sightline::cli

@@ -184,8 +184,9 @@ Diagnosis diagnose_target(uint32_t pid) {
             concat("Process ", pid, " has ended, or runs where it cannot be examined.")};
   }
   if (auto halt = diagnose_halt(*process)) return *halt;
-  const std::string silent =
-      title_of(*process) + " runs but finishes no frames; it may be loading, idle or minimized";
+  const std::string silent = title_of(*process) +
+                             " runs but has finished no frame lately; its frames may take seconds, or it may "
+                             "be loading, idle or minimized";
   const std::string others =
       other_layers(*process, read_loader_manifests(to_variables(process->environment)));
   if (others.empty()) return {Diagnosis::Cause::kNoFrames, silent + "."};

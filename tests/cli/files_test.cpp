@@ -30,6 +30,39 @@ TEST_F(Imported, ReportNamesTheFormatWhatWasSkippedAndTheTopSlices) {
               testing::ContainsRegex("Skipped .*900 ms +Think\n.*400 ms +Load\n"));
 }
 
+TEST_F(Imported, ReportListsCountersWithTheirExtremes) {
+  scratch.write("counters.json", R"([
+    {"ph": "C", "name": "Heap", "pid": 1, "ts": 1, "args": {"value": 7}},
+    {"ph": "C", "name": "Heap", "pid": 1, "ts": 2, "args": {"value": -0.25}},
+    {"ph": "C", "name": "Heap", "pid": 1, "ts": 3, "args": {"value": 1234567}}])");
+  const Json counters = json_of("report --json counters.json")["counter_tracks"];
+  ASSERT_EQ(counters.size(), 1U);
+  EXPECT_EQ(counters[0]["samples"], 3);
+  EXPECT_EQ(counters[0]["min"], -0.25);
+  EXPECT_EQ(counters[0]["max"], 1234567);
+  EXPECT_TRUE(counters[0]["unit"].is_null());
+  EXPECT_THAT(sightline("report counters.json").out, testing::ContainsRegex("3 +-0.25 +1234567 +Heap\n"));
+}
+
+TEST_F(Imported, ReportTellsNamesakesApartAndOmitsEmptyProcesses) {
+  scratch.write("labels.json", R"([
+    {"ph": "M", "name": "process_name", "pid": 1, "args": {"name": "python"}},
+    {"ph": "M", "name": "process_labels", "pid": 1, "args": {"labels": "GPU 0"}},
+    {"ph": "M", "name": "process_name", "pid": 2, "args": {"name": "python"}},
+    {"ph": "M", "name": "process_labels", "pid": 2, "args": {"labels": "GPU 1"}},
+    {"ph": "X", "name": "Copy", "cat": "up", "pid": 1, "tid": 1, "ts": 0, "dur": 2},
+    {"ph": "X", "name": "Copy", "cat": "down", "pid": 1, "tid": 1, "ts": 5, "dur": 1}])");
+  ASSERT_EQ(sightline("export labels.json -o again.json").status, 0);
+  for (const std::string name : {"labels.json", "again.json"}) {
+    const Json processes = json_of("report --json " + name)["processes"];
+    ASSERT_EQ(processes.size(), 1U) << name;
+    EXPECT_EQ(processes[0]["name"], "python (GPU 0)") << name;
+  }
+  EXPECT_THAT(
+      sightline("report labels.json").out,
+      testing::AllOf(HasSubstr("Copy (up)"), HasSubstr("Copy (down)"), testing::Not(HasSubstr("GPU 1"))));
+}
+
 TEST_F(Imported, ReportGivesEachSeriesOfAFrameLog) {
   const Json report = json_of("report --json presents.csv");
   std::map<std::string, double> medians;

@@ -121,12 +121,13 @@ TEST(ChromeMetadata, NamesAndOrdersProcessesAndThreadsWhereverItStands) {
     {"ph":"M","name":"thread_sort_index","pid":7,"tid":9,"args":{"sort_index":-1}},
     {"ph":"M","name":"process_sort_index","pid":"Spans","args":{"sort_index":-5}},
     {"ph":"M","name":"process_labels","pid":7,"args":{"labels":"Level 3"}},
+    {"ph":"M","name":"num_cpus","pid":7,"args":{"number":4}},
     {"ph":"M","name":"process_name","pid":7,"args":{"name":"Game"}}])");
   EXPECT_THAT(outline(store), ElementsAre("Loader/0 c 0+1000", "Thread 9/0 b 0+1000", "Render/0 a 0+1000"));
   ASSERT_EQ(store.processes().size(), 2U);
-  EXPECT_EQ(store.processes()[0].name, "Game");
+  EXPECT_EQ(store.processes()[0].name, "Game (Level 3)");
   EXPECT_EQ(store.processes()[0].pid, 7U);
-  EXPECT_THAT(store.processes()[0].facts, ElementsAre(Pair("process_labels", "Level 3")));
+  EXPECT_THAT(store.processes()[0].facts, ElementsAre(Pair("num_cpus", "4")));
   EXPECT_EQ(store.processes()[1].name, "Spans");
 }
 

@@ -136,7 +136,7 @@ QWidget* make_expression_reference() {
     grid->addWidget(label, row, 0, Qt::AlignTop);
     grid->addWidget(new Note(ui::to_display(meaning)), row, 1);
   };
-  add("hitch", "The frame is much slower than those before it");
+  add("hitch", "The frame is much slower than the 19 around it");
   for (const MetricSpec& spec : metric_specs()) add(spec.name, spec.description);
   return reference;
 }

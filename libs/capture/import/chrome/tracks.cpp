@@ -29,6 +29,15 @@ void Tracks::add_named_process() {
     builder_.rename_process(process(named->first), named->second);
 }
 
+void Tracks::finish() {
+  add_named_process();
+  for (const auto& [pid, title] : titles_) {
+    if (title.labels.empty()) continue;
+    const std::string name = title.name.empty() ? name_from_id("Process", pid) : title.name;
+    builder_.rename_process(process(pid), concat(name, " (", title.labels, ")"));
+  }
+}
+
 ProcessId Tracks::process(std::string_view pid) {
   if (named_process_) add_named_process();
   const auto [entry, is_new] = processes_.try_emplace(pid);
@@ -84,11 +93,16 @@ void Tracks::apply_metadata(const Event& event, std::span<const Argument> argume
   } else if (event.name == "process_name") {
     const std::string name = text_argument(arguments, "name").value_or("");
     add_named_process();
-    if (!name.empty()) named_process_ = {event.pid, name};
+    if (name.empty()) return;
+    named_process_ = {event.pid, name};
+    titles_[event.pid].name = name;
+  } else if (const auto labels = text_argument(arguments, "labels");
+             labels && event.name == "process_labels") {
+    titles_[event.pid].labels = *labels;
   } else if (event.name == "process_sort_index") {
     builder_.set_process_order(process(event.pid), integer_argument(arguments, "sort_index").value_or(0));
   } else {
-    // Labels, the number of cores, the uptime, and whatever else a writer has to say.
+    // The number of cores, the uptime, and whatever else a writer has to say.
     for (const Argument& argument : arguments) {
       builder_.add_fact(
           process(event.pid),

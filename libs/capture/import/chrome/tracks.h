@@ -24,7 +24,7 @@ class Tracks {
   TrackId counter(const Event& event, std::string_view series);
 
   void apply_metadata(const Event& event, std::span<const Argument> arguments);
-  void finish() { add_named_process(); }
+  void finish();
   // To be added to the times of the events that follow.
   int64_t origin() const { return origin_; }
   // Sightline wrote the file.
@@ -36,6 +36,11 @@ class Tracks {
     std::string_view tid;
     TrackId track = 0;
     bool is_own = false;
+  };
+
+  struct Title {
+    std::string name;
+    std::string labels;
   };
 
   void add_named_process();
@@ -50,6 +55,8 @@ class Tracks {
   std::unordered_map<std::string_view, ProcessId> processes_;
   // A pid and its name. It waits, since the next event may say that it stands for the whole system.
   std::optional<std::pair<std::string_view, std::string>> named_process_;
+  // By pid. The parts come in either order, so finish() joins them.
+  std::map<std::string_view, Title> titles_;
   std::vector<Thread> threads_;
   HashIndex thread_index_;
   // Events mostly come in runs of one thread.
