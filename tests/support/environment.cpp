@@ -78,6 +78,9 @@ Environment clean_environment(const ScratchDirectory& scratch, Stack stack) {
       {"VK_DRIVER_FILES", driver},
       {"VK_ICD_FILENAMES", driver},
       {"LIBGL_ALWAYS_SOFTWARE", "1"},
+      // With rasterizer threads, lavapipe 22.3 has been seen to crash with a corrupt heap, most likely
+      // because one of them unlocks a fence that has just been freed.
+      {"LP_NUM_THREADS", "0"},
       {"MESA_SHADER_CACHE_DIR", build_path("testing/shader-cache")},
       {"NODEVICE_SELECT", "1"},
   };
