@@ -35,6 +35,15 @@ class ChainCopy {
     return reinterpret_cast<Struct*>(tail);
   }
 
+  // Puts a zeroed struct at the chain's head.
+  template <class Struct>
+  Struct* prepend(const void*& chain, VkStructureType type) {
+    auto* added = reinterpret_cast<Struct*>(structs_.emplace_back((sizeof(Struct) + 7) / 8).data());
+    *added = {type, const_cast<void*>(chain)};
+    chain = added;
+    return added;
+  }
+
  private:
   SizeOf size_of_;
   std::list<std::vector<uint64_t>> structs_;

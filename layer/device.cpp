@@ -3,9 +3,13 @@
 #include <cstring>
 #include <optional>
 
+#include "layer/counters/counters_module.h"
+#include "layer/gpu_state/memory_module.h"
 #include "layer/hooks/handlers.h"
 #include "layer/hooks/hook_table.h"
 #include "layer/hud/overlay.h"
+#include "layer/images/images_module.h"
+#include "layer/pipelines/pipelines_module.h"
 #include "layer/service/runtime.h"
 #include "layer/struct_chain.h"
 
@@ -13,6 +17,9 @@ namespace sightline::layer {
 namespace {
 
 constinit std::atomic<uint32_t> g_last_device_id{0};
+
+// By ModuleId.
+constexpr ModulePlanner kModulePlanners[kModules] = {plan_pipelines, plan_memory, plan_counters, plan_images};
 
 void load_device_functions(Device& device, const Instance& instance) {
   for (const DeviceHook& hook : device_hooks()) {
@@ -22,6 +29,9 @@ void load_device_functions(Device& device, const Instance& instance) {
       next = instance.next<PFN_vkVoidFunction>(hook.name.data());
     }
     std::memcpy(reinterpret_cast<char*>(&device.next) + hook.offset, &next, sizeof next);
+    const PFN_vkVoidFunction exposed =
+        next != nullptr && (hook.always_needed || g_hot.times_all_calls) ? hook.hook : next;
+    std::memcpy(reinterpret_cast<char*>(&device.exposed) + hook.offset, &exposed, sizeof exposed);
   }
   // We call it under one name, whichever the device knows it by.
   if (device.next.vkResetQueryPool == nullptr) device.next.vkResetQueryPool = device.next.vkResetQueryPoolEXT;
@@ -31,6 +41,11 @@ void load_device_functions(Device& device, const Instance& instance) {
 
 Device::Device() = default;
 Device::~Device() = default;
+
+bool Device::has_unwritten(uint32_t capture) const {
+  return capture != 0 && std::any_of(modules.begin(), modules.end(),
+                                     [&](const auto& part) { return part && part->has_unwritten(capture); });
+}
 
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                                              const VkAllocationCallbacks* allocator, VkDevice* handle) {
@@ -56,6 +71,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
     const bool planned = guarded([&] {
       plan.emplace(instance, physical, *info, may_extend);
       device = std::make_unique<Device>();
+      for (size_t i = 0; i < kModules; ++i)
+        device->modules[i] = kModulePlanners[i](*plan, instance.runtime->options());
       device->capabilities = plan->capabilities();
     });
     if (!planned) return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -67,6 +84,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
 
   device->handle = *handle;
   device->physical = physical;
+  device->instance = &instance;
   device->id = ++g_last_device_id;
   device->next_get_proc_addr = link.pfnNextGetDeviceProcAddr;
   device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
@@ -84,6 +102,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
   Device* const kept = device.release();
+  for (const std::unique_ptr<DeviceModule>& module : kept->modules) {
+    if (module) guarded([&] { module->start(*kept); });
+  }
   guarded([&] { kept->runtime->add_device(*kept); });
   return VK_SUCCESS;
 }
@@ -93,6 +114,11 @@ void around_vkDestroyDevice(Device& device, Function function, PFN_vkDestroyDevi
   VkDevice handle = device.handle;
   Runtime& runtime = *device.runtime;
   guarded([&] { device.timeline->finish(); });
+  guarded([&] {
+    const int64_t deadline = os::monotonic_ns() + kLongestBlobWait;
+    while (device.has_unwritten(g_hot.collecting) && runtime.is_serving() && os::monotonic_ns() < deadline)
+      os::sleep_ns(os::kMillisecond);
+  });
   guarded([&] { runtime.remove_device(device); });
   g_devices.erase(dispatch_key(handle));
   delete &device;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "layer/device_capabilities.h"
+#include "layer/device_module.h"
 #include "layer/device_table.h"
 #include "layer/gpu/command_pools.h"
 #include "layer/gpu/device_timeline.h"
@@ -15,6 +16,9 @@
 namespace sightline::layer {
 
 class Overlay;
+
+// For a module that has something left to write.
+constexpr int64_t kLongestBlobWait = 30'000'000'000;
 
 // Members are destroyed last to first: recordings give their slots back before the slots go.
 struct Device {
@@ -29,14 +33,26 @@ struct Device {
   PFN_vkGetDeviceProcAddr next_get_proc_addr = nullptr;
   PFN_vkSetDeviceLoaderData set_loader_data = nullptr;
   DeviceTable next{};
+  // What the program gets: our hooks, or the next layer's functions where we need none.
+  DeviceTable exposed{};
+  const Instance* instance = nullptr;
   DeviceCapabilities capabilities;
   ObjectFacts objects;
   HeapUse heaps;
   SyncLinks links;
+  // They outlive the recordings, whose companions may point to them.
+  std::array<std::unique_ptr<DeviceModule>, kModules> modules;
   QuerySlots slots{*this};
   CommandPools command_pools{*this};
   std::unique_ptr<DeviceTimeline> timeline;
   std::unique_ptr<Overlay> overlay;
+
+  // Null if the launch does not need it.
+  template <class Module>
+  Module* module(ModuleId which) const {
+    return static_cast<Module*>(modules[static_cast<size_t>(which)].get());
+  }
+  bool has_unwritten(uint32_t capture) const;
 
   // A forked child has the parent's devices but none of its threads and files, so their calls pass through.
   bool is_inherited() const { return fork_depth != g_hot.fork_depth.load(std::memory_order_relaxed); }

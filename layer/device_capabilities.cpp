@@ -27,7 +27,9 @@ std::optional<uint32_t> DeviceCapabilities::memory_type(uint32_t allowed,
 
 DevicePlan::DevicePlan(const Instance& instance, VkPhysicalDevice physical,
                        const VkDeviceCreateInfo& original, bool may_extend)
-    : may_extend_(may_extend && instance.has_properties2),
+    : instance_(instance),
+      physical_(physical),
+      may_extend_(may_extend && instance.has_properties2),
       info_(original),
       supported_(enumerate<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
         instance.enumerate_device_extensions(physical, nullptr, count, items);
@@ -38,8 +40,6 @@ DevicePlan::DevicePlan(const Instance& instance, VkPhysicalDevice physical,
   describe(instance, physical);
   plan_families(instance, physical);
   plan_calibration(instance, physical);
-  info_.enabledExtensionCount = static_cast<uint32_t>(extensions_.size());
-  info_.ppEnabledExtensionNames = extensions_.data();
 }
 
 bool DevicePlan::is_supported(std::string_view extension) const {
@@ -47,11 +47,32 @@ bool DevicePlan::is_supported(std::string_view extension) const {
                      [&](const VkExtensionProperties& item) { return item.extensionName == extension; });
 }
 
-bool DevicePlan::enable(const char* extension, std::string_view command) {
+bool DevicePlan::enable(const char* extension, std::initializer_list<std::string_view> commands) {
   if (lists_extension(extensions_, extension)) return true;
   if (!may_extend_ || !is_supported(extension)) return false;
   extensions_.push_back(extension);
-  capabilities_.hidden_commands.push_back(command);
+  info_.enabledExtensionCount = static_cast<uint32_t>(extensions_.size());
+  info_.ppEnabledExtensionNames = extensions_.data();
+  capabilities_.hidden_commands.insert(capabilities_.hidden_commands.end(), commands);
+  return true;
+}
+
+bool DevicePlan::enable_feature(VkBool32 VkPhysicalDeviceFeatures::*feature) {
+  const auto* chained =
+      find_in_chain<VkPhysicalDeviceFeatures2>(info_.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const VkPhysicalDeviceFeatures* given = chained != nullptr ? &chained->features : info_.pEnabledFeatures;
+  if (given != nullptr && given->*feature != 0) return true;
+  VkPhysicalDeviceFeatures supported{};
+  instance_.get_features(physical_, &supported);
+  if (!may_extend_ || supported.*feature == 0) return false;
+  if (chained != nullptr) {
+    auto* copy = chain_.copy_through(info_.pNext, chained);
+    if (copy != nullptr) copy->features.*feature = VK_TRUE;
+    return copy != nullptr;
+  }
+  if (given != nullptr) features_ = *given;
+  features_.*feature = VK_TRUE;
+  info_.pEnabledFeatures = &features_;
   return true;
 }
 
@@ -114,7 +135,7 @@ void DevicePlan::plan_calibration(const Instance& instance, VkPhysicalDevice phy
   if (instance.get_time_domains == nullptr || !is_supported(kExtension)) return;
   const auto domains = enumerate<VkTimeDomainEXT>(
       [&](uint32_t* count, VkTimeDomainEXT* items) { instance.get_time_domains(physical, count, items); });
-  if (std::ranges::count(domains, VK_TIME_DOMAIN_DEVICE_EXT) == 0 || !enable(kExtension, kCommand)) return;
+  if (std::ranges::count(domains, VK_TIME_DOMAIN_DEVICE_EXT) == 0 || !enable(kExtension, {kCommand})) return;
   capabilities_.can_calibrate = true;
   capabilities_.calibrates_monotonic = std::ranges::count(domains, VK_TIME_DOMAIN_CLOCK_MONOTONIC_EXT) != 0;
 }
@@ -139,11 +160,10 @@ bool DevicePlan::enable_host_reset() {
     if (copy == nullptr) return false;
     copy->hostQueryReset = VK_TRUE;
   } else {
-    host_reset_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES,
-                   const_cast<void*>(info_.pNext), VK_TRUE};
-    info_.pNext = &host_reset_;
+    chain_.prepend<Single>(info_.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES)
+        ->hostQueryReset = VK_TRUE;
   }
-  return enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, "vkResetQueryPoolEXT");
+  return enable(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME, {"vkResetQueryPoolEXT"});
 }
 
 }  // namespace sightline::layer

@@ -6,6 +6,7 @@
 
 #include "layer/chain_copy.h"
 #include "layer/instance.h"
+#include "layer/struct_chain.h"
 
 namespace sightline::layer {
 
@@ -57,21 +58,44 @@ class DevicePlan {
 
   const VkDeviceCreateInfo& create_info() const { return info_; }
   const DeviceCapabilities& capabilities() const { return capabilities_; }
+  const Instance& instance() const { return instance_; }
+  VkPhysicalDevice physical() const { return physical_; }
+
+  bool is_supported(std::string_view extension) const;
+  // Each returns whether the device will have it, be it through the program or through us. The commands of an
+  // extension that only we enabled are hidden from the program.
+  bool enable(const char* extension, std::initializer_list<std::string_view> commands = {});
+  bool enable_feature(VkBool32 VkPhysicalDeviceFeatures::*feature);
+  // For a struct that no core version has taken in.
+  template <class Features>
+  bool enable_feature(VkStructureType type, VkBool32 Features::*feature) {
+    const Features* given = find_in_chain<Features>(info_.pNext, type);
+    if (given != nullptr && given->*feature != 0) return true;
+    if (!may_extend_ || instance_.get_features2 == nullptr) return false;
+    Features supported{type};
+    VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &supported};
+    instance_.get_features2(physical_, &all);
+    if (supported.*feature == 0) return false;
+    Features* own = given != nullptr ? chain_.copy_through(info_.pNext, given)
+                                     : chain_.prepend<Features>(info_.pNext, type);
+    if (own != nullptr) own->*feature = VK_TRUE;
+    return own != nullptr;
+  }
+  bool enable_host_reset();
 
  private:
-  bool is_supported(std::string_view extension) const;
-  bool enable(const char* extension, std::string_view command);
   void describe(const Instance& instance, VkPhysicalDevice physical);
   void plan_families(const Instance& instance, VkPhysicalDevice physical);
   void plan_calibration(const Instance& instance, VkPhysicalDevice physical);
-  bool enable_host_reset();
 
+  const Instance& instance_;
+  VkPhysicalDevice physical_;
   bool may_extend_;
   VkDeviceCreateInfo info_;
   DeviceCapabilities capabilities_;
   std::vector<VkExtensionProperties> supported_;
   std::vector<const char*> extensions_;
-  VkPhysicalDeviceHostQueryResetFeatures host_reset_{};
+  VkPhysicalDeviceFeatures features_{};
   ChainCopy chain_;
 };
 

@@ -14,13 +14,11 @@ PFN_vkVoidFunction erased(Pointer pointer) {
   return reinterpret_cast<PFN_vkVoidFunction>(pointer);
 }
 
-// Null for a command that this launch has no use for, which then costs the program nothing.
-PFN_vkVoidFunction needed_device_hook(std::string_view name) {
+const DeviceHook* find_device_hook(std::string_view name) {
   const auto hooks = device_hooks();
   const auto found = std::partition_point(hooks.begin(), hooks.end(),
                                           [&](const DeviceHook& hook) { return hook.name < name; });
-  if (found == hooks.end() || found->name != name) return nullptr;
-  return found->always_needed || g_hot.times_all_calls ? found->hook : nullptr;
+  return found != hooks.end() && found->name == name ? &*found : nullptr;
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, const char* name) {
@@ -29,8 +27,10 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, c
   const Device& device = device_of(handle);
   const PFN_vkVoidFunction next = device.next_get_proc_addr(handle, name);
   if (next == nullptr || std::ranges::count(device.capabilities.hidden_commands, name) != 0) return nullptr;
-  const PFN_vkVoidFunction hook = needed_device_hook(name);
-  return hook != nullptr ? hook : next;
+  PFN_vkVoidFunction exposed = next;
+  if (const DeviceHook* hook = find_device_hook(name))
+    std::memcpy(&exposed, reinterpret_cast<const char*>(&device.exposed) + hook->offset, sizeof exposed);
+  return exposed;
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle, const char* name) {
@@ -45,8 +45,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   if (next == nullptr) return nullptr;
   if (wanted == "vkDestroyInstance") return erased(destroy_instance);
   if (const PFN_vkVoidFunction hook = surface_hook(wanted)) return hook;
-  const PFN_vkVoidFunction hook = needed_device_hook(wanted);
-  return hook != nullptr ? hook : next;
+  const DeviceHook* hook = find_device_hook(wanted);
+  return hook != nullptr && (hook->always_needed || g_hot.times_all_calls) ? hook->hook : next;
 }
 
 }  // namespace

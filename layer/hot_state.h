@@ -25,6 +25,11 @@ struct alignas(64) HotState {
   std::atomic<bool> timing_calls{false};
   // The capture begins with what the flight recorder held.
   std::atomic<bool> continues_flight{false};
+  // From when a capture of that kind is asked for until it is saved.
+  std::atomic<bool> capturing_frames{false};
+  std::atomic<bool> capturing_stream{false};
+  // From when commands are recorded for a frame capture until it is saved.
+  std::atomic<bool> disturbed{false};
   bool launched_at_draw_detail = false;
   bool times_few_calls = false;
   bool times_all_calls = false;

@@ -27,9 +27,18 @@ void load_functions(Instance& instance) {
   load(instance.destroy, "vkDestroyInstance");
   load(instance.enumerate_device_extensions, "vkEnumerateDeviceExtensionProperties");
   load(instance.get_properties, "vkGetPhysicalDeviceProperties");
-  if (instance.api_version >= VK_API_VERSION_1_1)
-    load(instance.get_properties2, "vkGetPhysicalDeviceProperties2");
-  if (instance.has_properties2) load(instance.get_properties2, "vkGetPhysicalDeviceProperties2KHR");
+  const auto load_promoted = [&](auto& pointer, const char* name) {
+    if (instance.api_version >= VK_API_VERSION_1_1) load(pointer, name);
+    if (instance.has_properties2) load(pointer, concat(name, "KHR").c_str());
+  };
+  load_promoted(instance.get_properties2, "vkGetPhysicalDeviceProperties2");
+  load_promoted(instance.get_memory_properties2, "vkGetPhysicalDeviceMemoryProperties2");
+  load_promoted(instance.get_features2, "vkGetPhysicalDeviceFeatures2");
+  load(instance.get_features, "vkGetPhysicalDeviceFeatures");
+  load(instance.get_format_properties, "vkGetPhysicalDeviceFormatProperties");
+  load(instance.get_image_format_properties, "vkGetPhysicalDeviceImageFormatProperties");
+  load(instance.enumerate_counters, "vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR");
+  load(instance.get_counter_passes, "vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR");
   load(instance.get_queue_families, "vkGetPhysicalDeviceQueueFamilyProperties");
   load(instance.get_memory_properties, "vkGetPhysicalDeviceMemoryProperties");
   load(instance.get_time_domains, "vkGetPhysicalDeviceCalibrateableTimeDomainsEXT");

@@ -33,6 +33,13 @@ struct Instance {
   PFN_vkGetPhysicalDeviceProperties2 get_properties2;
   PFN_vkGetPhysicalDeviceQueueFamilyProperties get_queue_families;
   PFN_vkGetPhysicalDeviceMemoryProperties get_memory_properties;
+  PFN_vkGetPhysicalDeviceMemoryProperties2 get_memory_properties2;
+  PFN_vkGetPhysicalDeviceFeatures get_features;
+  PFN_vkGetPhysicalDeviceFeatures2 get_features2;
+  PFN_vkGetPhysicalDeviceFormatProperties get_format_properties;
+  PFN_vkGetPhysicalDeviceImageFormatProperties get_image_format_properties;
+  PFN_vkEnumeratePhysicalDeviceQueueFamilyPerformanceQueryCountersKHR enumerate_counters;
+  PFN_vkGetPhysicalDeviceQueueFamilyPerformanceQueryPassesKHR get_counter_passes;
   PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT get_time_domains;
   PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_capabilities;
   PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR get_surface_capabilities2;

@@ -18,6 +18,8 @@ struct ThreadState {
   uint32_t id;
   // The running total of ticks spent blocked in Vulkan.
   uint64_t waited;
+  // The part of it in acquire and present.
+  uint64_t waited_for_display;
   // Waits that have timed out since one last succeeded.
   uint64_t timeouts;
 };

@@ -17,6 +17,7 @@ SCALARS = {
     "int64": ("int64_t", "varint"),
     "double": ("double", "fixed64"),
     "string": ("std::string", "length_delimited"),
+    "bytes": ("std::string", "length_delimited"),
 }
 
 

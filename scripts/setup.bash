@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache python3 glslang-tools
   libvulkan-dev libxcb1-dev libxcb-xinput-dev libwayland-dev libxkbcommon-dev libstb-dev
-  libsimdjson-dev libsqlite3-dev zlib1g-dev libzstd-dev
+  libsimdjson-dev libsqlite3-dev zlib1g-dev libzstd-dev spirv-tools libspirv-cross-c-shared-dev
   libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev libxxhash-dev
   libprotobuf-dev protobuf-compiler libprotozero-dev
   qt6-base-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
@@ -15,7 +15,7 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(
   mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils bubblewrap locales
-  vulkan-tools ffmpeg weston sway wtype trayer xclip vkd3d-demos glmark2-x11 libgl1-mesa-dri
+  vulkan-tools ffmpeg weston sway wtype trayer xclip vkd3d-demos glmark2-x11 libgl1-mesa-dri gfxreconstruct
 )
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)
 

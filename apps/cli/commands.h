@@ -26,6 +26,18 @@ struct ExportRequest {
 
 Result<int> export_to(const std::string& path, const ExportRequest& request);
 
+struct CompareRequest {
+  std::string base;
+  std::string changed;
+  std::optional<double> fail_above_percent;
+  bool as_json = false;
+  bool as_markdown = false;
+};
+
+Result<int> compare(const CompareRequest& request);
+Result<int> extract(const std::string& path, const std::string& directory);
+Result<int> replay(const std::string& path, uint64_t frame, const std::string& output);
+
 struct CaptureRequest {
   // Each as the target was launched, if empty or absent.
   std::string mode;

@@ -30,6 +30,8 @@ class CommandLine {
     declare_watch();
     declare_capture();
     declare_file_commands();
+    declare_compare();
+    declare_frame_commands();
     diagnostics_ = app_.add_subcommand(
         "diagnostics", "Save facts about this system and the running targets, for a bug report");
     diagnostics_->add_option("-o,--output", output_, "The text file to write")->required()->type_name("FILE");
@@ -56,6 +58,9 @@ class CommandLine {
     if (*record_ || *run_) return launch({separator, words.end()});
     if (*report_) return report(file_, json_);
     if (*export_) return export_to(file_, export_request_);
+    if (*compare_) return compare(compare_request_);
+    if (*extract_) return extract(file_, output_);
+    if (*replay_) return replay_frame();
     if (*diagnostics_) return write_diagnostics();
     if (*list_) return list(json_);
     if (*watch_ || *capture_) return address_target();
@@ -136,6 +141,33 @@ class CommandLine {
         ->type_name("SECONDS");
   }
 
+  void declare_compare() {
+    compare_ = app_.add_subcommand("compare", "Show what changed between two captures, pass by pass");
+    compare_->add_option("BASE", compare_request_.base, "The capture from before")->required()->type_name("");
+    compare_->add_option("NEW", compare_request_.changed, "The capture from after")
+        ->required()
+        ->type_name("");
+    compare_
+        ->add_option("--fail-above", compare_request_.fail_above_percent,
+                     "Exit with 1 if something is surely slower by more than this, or its data is missing")
+        ->type_name("PERCENT");
+    CLI::Option* json = compare_->add_flag("--json", compare_request_.as_json, "Print JSON");
+    compare_->add_flag("--markdown", compare_request_.as_markdown, "Print Markdown")->excludes(json);
+  }
+
+  void declare_frame_commands() {
+    extract_ = app_.add_subcommand("extract", "Write a capture's images as PNG and its shaders as SPIR-V");
+    extract_->add_option("FILE", file_, "A frame capture or a stream")->required()->type_name("");
+    extract_->add_option("-o,--output", output_, "The directory to write to")->required()->type_name("DIR");
+
+    replay_ = app_.add_subcommand("replay", "Make a frame capture out of a replayable stream");
+    replay_->add_option("FILE", file_, "A capture from a launch with --replayable")
+        ->required()
+        ->type_name("");
+    replay_->add_option("--frame", frame_, "The frame's number")->required()->type_name("N");
+    replay_->add_option("-o,--output", output_, "The frame capture to write")->required()->type_name("OUT");
+  }
+
   CLI::App* add_launcher(const std::string& name, const std::string& description) {
     return app_.add_subcommand(name, description)
         ->prefix_command()
@@ -148,6 +180,9 @@ class CommandLine {
       std::string& kept = flags_[&spec];
       kept = adds_up && !kept.empty() ? concat(kept, ";", text) : text;
     };
+    if (spec.value_name.empty())
+      return command.add_flag_callback(
+          std::string(spec.flag), [keep] { keep("on"); }, std::string(spec.help));
     return command
         .add_option_function<std::string>(std::string(spec.flag), keep,
                                           concat(spec.help, adds_up ? "; may be repeated" : ""))
@@ -210,6 +245,13 @@ class CommandLine {
     return capture(*pid, {capture_mode_, options.duration_seconds, options.frames, output_, stop_});
   }
 
+  Result<int> replay_frame() const {
+    const auto frame = parse_number<uint64_t>(frame_);
+    if (!frame || *frame == 0)
+      return Error{concat("--frame cannot be \"", frame_, "\"; frames are numbered from 1.")};
+    return replay(file_, *frame, output_);
+  }
+
   Result<int> write_diagnostics() const {
     if (const Status saved = save_diagnostics(output_, {}); !saved) return saved.error();
     log::info("Saved " + output_);
@@ -224,6 +266,9 @@ class CommandLine {
   CLI::App* capture_ = nullptr;
   CLI::App* report_ = nullptr;
   CLI::App* export_ = nullptr;
+  CLI::App* compare_ = nullptr;
+  CLI::App* extract_ = nullptr;
+  CLI::App* replay_ = nullptr;
   CLI::App* diagnostics_ = nullptr;
 
   std::map<const OptionSpec*, std::string> flags_;
@@ -233,6 +278,8 @@ class CommandLine {
   std::vector<std::string> variables_;
   WatchRequest watch_request_;
   ExportRequest export_request_;
+  CompareRequest compare_request_;
+  std::string frame_;
   std::string capture_mode_;
   std::string file_;
   std::string pid_;

@@ -17,3 +17,6 @@ add_executable(sightline-analyzer main.cpp)
 target_link_libraries(sightline-analyzer PRIVATE sightline_analyzer_window)
 
 add_subdirectory(timeline)
+foreach(view comparison frame_view samples stream_view)
+  add_subdirectory(${view})
+endforeach()

@@ -120,6 +120,14 @@ void CommandBuffer::note_action() noexcept {
   latest_ = kNoSlot;
 }
 
+bool CommandBuffer::attach(std::shared_ptr<Companion> companion, bool timestamp) {
+  if (!recording_) return false;
+  close_run();
+  recording_->add_companion(std::move(companion), timestamp ? timestamp_here() : kNoSlot);
+  latest_ = kNoSlot;
+  return true;
+}
+
 bool CommandBuffer::start_work(WorkKind kind) noexcept {
   if (!recording_) return false;
   leave_gap();

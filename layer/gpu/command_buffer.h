@@ -81,6 +81,10 @@ class alignas(64) CommandBuffer {
   void note_action() noexcept;
   void end_run() noexcept;
 
+  // It ends a run of dispatches or copies. With `timestamp`, the companion's ticks are those of this place.
+  // False if the buffer cannot keep it, so that the caller must record nothing that needs it.
+  bool attach(std::shared_ptr<Companion> companion, bool timestamp = false);
+
   void before_pass(const PassStart& start);
   void enter_subpass(Subpass subpass);
   void after_pass();

@@ -22,6 +22,13 @@ void record_objects(const meta::Metadata& objects) {
   if (FlightLog* log = flight_log()) log->describe(objects);
 }
 
+void tell_companions(const Batch& batch, uint32_t queue, void (Companion::*tell)(const CompanionRun&)) {
+  for (const Execution& execution : batch.executions) {
+    for (const std::shared_ptr<Companion>& companion : execution.recording->companions())
+      guarded([&] { ((*companion).*tell)({batch.capture, queue, batch.submission}); });
+  }
+}
+
 bool is_quick_to_play(const Batch& batch) {
   constexpr size_t kMostActions = 1000;
   size_t actions = 0;
@@ -116,7 +123,8 @@ void DeviceTimeline::mark_conflicts(const Queue& own, Batch& batch) {
 
 Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks) const {
   return {.kind = kind,
-          .flags = windows_.any() ? Mark::kHasSwapchain : uint8_t{0},
+          .flags = static_cast<uint8_t>((windows_.any() ? Mark::kHasSwapchain : 0) |
+                                        (g_hot.disturbed ? Mark::kDisturbed : 0)),
           .device = device_.id,
           .thread = this_thread_id(),
           .number = number,
@@ -166,6 +174,7 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
     batch.submit_ticks = ticket.ticks;
     batch.capture = ticket.capture;
     events_.add_submitted(device_.id, queue->description.id, batch);
+    tell_companions(batch, queue->description.id, &Companion::submitted);
     queue->in_flight.push_back(std::move(batch));
   }
   return ticket;
@@ -307,7 +316,11 @@ void DeviceTimeline::play(Queue& queue, const Batch& batch) {
   }
   events_.add_mark(mark, batch.capture);
   if (events_.select_capture(batch.capture)) count_lost_events(lost_events);
-  if (!batch.failed) queue.playback.play(batch, ticks);
+  if (batch.failed) {
+    tell_companions(batch, queue.description.id, &Companion::finished);
+  } else {
+    queue.playback.play(batch, ticks);
+  }
   for (const QueueLabelChange& change : batch.later_labels) queue.playback.change_queue_label(change);
 }
 

@@ -110,6 +110,9 @@ void Playback::play_action(const Action& action, const Execution& execution) {
     // Borrowing both ends would make up a length.
     if (!point && (pass_->begin.flags & Zone::kCoarse) != 0) pass_->begin.flags |= Zone::kUntimed;
     close(*std::exchange(pass_, std::nullopt), point);
+  } else if (action.kind == ActionKind::kCompanion) {
+    execution.recording->companions()[action.arguments[0]]->finished(
+        {capture_, queue_, batch_->submission, true, ticks_ ? ticks_->begin : 0, ticks_ ? latest_.ticks : 0});
   } else if (action.kind == ActionKind::kLabelBegin) {
     labels_.push_back(open(ZoneKind::kLabel));
     if (labels_.size() > kDeepestLabels) labels_.pop_front();

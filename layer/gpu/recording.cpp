@@ -24,6 +24,7 @@ void Recording::clear() noexcept {
   actions_.clear();
   text_.clear();
   children_.clear();
+  companions_.clear();
   slot_count_ = 0;
   facts = {};
 }
@@ -64,6 +65,13 @@ bool Recording::add_child(const std::shared_ptr<Recording>& child) noexcept {
   if (!guarded([&] { children_.push_back(child); })) return false;
   if (!add({ActionKind::kExecute})) facts.lost_events += static_cast<uint32_t>(child->actions().size());
   return true;
+}
+
+void Recording::add_companion(std::shared_ptr<Companion> companion, Slot slot) {
+  companions_.push_back(std::move(companion));
+  add({.kind = ActionKind::kCompanion,
+       .slot = slot,
+       .arguments = {static_cast<uint32_t>(companions_.size() - 1)}});
 }
 
 bool Recording::add_range(Priority priority) noexcept {

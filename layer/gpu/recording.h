@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture/records.h"
+#include "layer/gpu/companion.h"
 #include "layer/gpu/query_slots.h"
 
 namespace sightline::layer {
@@ -15,7 +16,16 @@ namespace sightline::layer {
 using Slot = uint32_t;
 constexpr Slot kNoSlot = UINT32_MAX;
 
-enum class ActionKind : uint8_t { kPassBegin, kPassEnd, kLabelBegin, kLabelEnd, kCommand, kCounts, kExecute };
+enum class ActionKind : uint8_t {
+  kPassBegin,
+  kPassEnd,
+  kLabelBegin,
+  kLabelEnd,
+  kCommand,
+  kCounts,
+  kExecute,
+  kCompanion
+};
 
 struct Action {
   // Places in `arguments`, after those of PassArgument.
@@ -49,6 +59,8 @@ class Recording {
     return add({}) ? &actions_.back() : nullptr;
   }
   bool add_child(const std::shared_ptr<Recording>& child) noexcept;
+  // Its action has its index as the first argument.
+  void add_companion(std::shared_ptr<Companion> companion, Slot slot);
   // Reserves `count` consecutive queries and returns where the first is.
   struct Query {
     Slot slot;
@@ -73,6 +85,7 @@ class Recording {
   }
   // One for each kExecute, in order.
   const std::vector<std::shared_ptr<Recording>>& children() const { return children_; }
+  const std::vector<std::shared_ptr<Companion>>& companions() const { return companions_; }
   const std::vector<SlotRange>& ranges() const { return ranges_; }
   uint32_t slot_count() const { return slot_count_; }
   // It can be pending twice, and both runs then write the same queries.
@@ -109,6 +122,7 @@ class Recording {
   std::vector<Action> actions_;
   std::vector<char> text_;
   std::vector<std::shared_ptr<Recording>> children_;
+  std::vector<std::shared_ptr<Companion>> companions_;
   std::vector<SlotRange> ranges_;
   uint32_t slot_count_ = 0;
   size_t budget_taken_ = 0;

@@ -29,6 +29,26 @@ constexpr std::string_view kReducedFrame =
     "This is a reduced capture: the program was not launched in Frame mode, so command buffers that it "
     "recorded earlier show their passes but not their draws.";
 
+class DrainBlobWriter final : public BlobWriter {
+ public:
+  DrainBlobWriter(Drain& drain, uint32_t capture, Mode mode)
+      : drain_(drain), capture_(capture), mode_(mode) {}
+
+  uint32_t capture() const override { return capture_; }
+  Mode mode() const override { return mode_; }
+  void add(const Blob& blob) override {
+    if (blob.description.size() + blob.data.size() > kLargestBlob) return count_lost_events(1);
+    if (status_) status_ = drain_.write_blob(blob);
+  }
+  const Status& status() const { return status_; }
+
+ private:
+  Drain& drain_;
+  uint32_t capture_;
+  Mode mode_;
+  Status status_;
+};
+
 }  // namespace
 
 wire::CaptureKind kind_of(Mode mode) {
@@ -118,6 +138,9 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
   status_.reduced = plan.frames.wants_draws && !g_hot.launched_at_draw_detail;
   if (status_.reduced) status_.note += concat(status_.note.empty() ? "" : " ", kReducedFrame);
   is_launch_capture_ = is_launch_capture;
+  mode_ = plan.mode;
+  g_hot.capturing_frames = mode_ == Mode::kFrame;
+  g_hot.capturing_stream = mode_ == Mode::kStream;
   skipped_frames_ = plan.frames.skipped;
   Status opened = open(plan);
   if (opened) {
@@ -235,15 +258,23 @@ std::optional<int64_t> CaptureSession::work() {
   const bool full = now >= next_full_drain_ns_;
   if (full) next_full_drain_ns_ = now + kFullDrainInterval;
   bool gpu_busy = false;
+  bool has_unwritten = false;
   devices_.for_each([&](Device& device) {
     device.timeline->collect();
     if (full) device.timeline->record_calibration();
     gpu_busy = gpu_busy || device.timeline->has_batches_of(static_cast<uint32_t>(status_.number));
+    has_unwritten = has_unwritten || device.has_unwritten(static_cast<uint32_t>(status_.number));
   });
+  if (const Status written = write_blobs(); !written) {
+    conclude(written);
+    return std::nullopt;
+  }
   // A program that is always in a present would hold the gate for ever, but only its first one matters.
   const bool settled =
       !gpu_busy && (!gate_.is_held() || now > finish_deadline_ns_ - kLongestFinish + kFullDrainInterval);
-  if (status_.state == wire::STATE_FINISHING && (settled || now > finish_deadline_ns_)) {
+  const bool is_over =
+      has_unwritten ? now > finish_deadline_ns_ + kLongestBlobWait : settled || now > finish_deadline_ns_;
+  if (status_.state == wire::STATE_FINISHING && is_over) {
     if (gpu_busy)
       warn("The GPU had not finished the capture's last batches after two seconds; they are left out.");
     devices_.for_each([](Device& device) { device.timeline->record_calibration(); });
@@ -256,14 +287,27 @@ std::optional<int64_t> CaptureSession::work() {
   return next_call;
 }
 
+Status CaptureSession::write_blobs() {
+  DrainBlobWriter writer(*drain_, static_cast<uint32_t>(status_.number), mode_);
+  devices_.for_each([&](Device& device) {
+    for (const std::unique_ptr<DeviceModule>& module : device.modules) {
+      if (module) guarded([&] { module->write(writer); });
+    }
+  });
+  return writer.status();
+}
+
 Status CaptureSession::write_out(meta::EndReason reason) {
   devices_.for_each([](Device& device) { device.timeline->collect(); });
+  for (const std::unique_ptr<Sampler>& sampler : samplers_) guarded([&] { sampler->flush(); });
+  if (Status written = write_blobs(); !written) return written;
   return drain_->finish({now_ticks(), reason});
 }
 
 void CaptureSession::conclude(const Status& outcome) {
   g_hot.collecting = 0;
   gate_.shut();
+  g_hot.capturing_frames = g_hot.capturing_stream = g_hot.disturbed = false;
   if (drain_) drain_->detach();
   drain_.reset();
   paused_ = false;

@@ -9,6 +9,7 @@
 #include "ipc/protocol.wire.h"
 #include "layer/service/device_list.h"
 #include "layer/service/frame_gate.h"
+#include "layer/service/sampler.h"
 #include "layer/settings.h"
 
 namespace sightline::layer {
@@ -18,6 +19,8 @@ class CaptureSession {
   CaptureSession(const Settings& settings, DeviceList& devices, FrameGate& gate)
       : settings_(settings), devices_(devices), gate_(gate) {}
 
+  // Each is flushed before a capture ends.
+  void set_samplers(std::span<const std::unique_ptr<Sampler>> samplers) { samplers_ = samplers; }
   // The one that the variables ask for, if any.
   void start_launch_capture();
   Status start(const wire::StartCapture& request);
@@ -59,6 +62,7 @@ class CaptureSession {
   void release_pool();
   Status write_history(const meta::Start& start, const FlightOccasion& trigger);
   void close_gate();
+  Status write_blobs();
   Status write_out(meta::EndReason reason);
   void conclude(const Status& outcome);
   void set_state(wire::CaptureState state);
@@ -66,6 +70,8 @@ class CaptureSession {
   const Settings& settings_;
   DeviceList& devices_;
   FrameGate& gate_;
+  std::span<const std::unique_ptr<Sampler>> samplers_;
+  Mode mode_ = Mode::kTrace;
   std::optional<Pool> pool_;
   std::optional<Drain> drain_;
   wire::CaptureStatus status_;

@@ -9,6 +9,11 @@ namespace {
 // Programs record a frame's command buffers this far ahead, and draw detail is decided when they do.
 constexpr uint64_t kRecordingLead = 2;
 
+void want_draws(bool wanted) {
+  g_hot.draws_wanted = wanted;
+  if (wanted && g_hot.capturing_frames) g_hot.disturbed = true;
+}
+
 }  // namespace
 
 void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
@@ -20,7 +25,7 @@ void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
   first_frame_.reset();
   const bool by_number = range.begin == FrameRange::Begin::kAfterSkippedFrames;
   if (by_number) first_frame_ = range.skipped + 1;
-  g_hot.draws_wanted = range.wants_draws && (!by_number || range.skipped <= kRecordingLead);
+  want_draws(range.wants_draws && (!by_number || range.skipped <= kRecordingLead));
   phase_ = Phase::kArmed;
   counting_ = true;
   if (range.begin == FrameRange::Begin::kNow || (by_number && range.skipped == 0)) {
@@ -41,7 +46,7 @@ meta::CpuClockSample FrameGate::record_start() {
 uint64_t FrameGate::open() {
   const meta::CpuClockSample now = record_start();
   opened_ns_ = now.monotonic_ns;
-  g_hot.draws_wanted = range_.wants_draws;
+  want_draws(range_.wants_draws);
   g_hot.continues_flight = range_.continues_flight;
   g_hot.timing_calls = !g_hot.times_few_calls && !range_.continues_flight;
   g_hot.recording = capture_;
@@ -100,7 +105,7 @@ FrameGate::Passage FrameGate::pass(Series series, uint64_t starting_frame) {
     first_frame_ = starting_frame + (range_.wants_draws ? kRecordingLead : 0);
   }
   if (phase_ == Phase::kArmed) {
-    if (starting_frame + kRecordingLead >= *first_frame_) g_hot.draws_wanted = range_.wants_draws;
+    if (starting_frame + kRecordingLead >= *first_frame_) want_draws(range_.wants_draws);
     if (starting_frame < *first_frame_) return unchanged();
     series_ = series;
     return {open(), capture_, false};

@@ -113,6 +113,7 @@ void Runtime::on_fork() {
   g_hot.collecting = 0;
   g_hot.draws_wanted = false;
   g_hot.metrics_wanted = false;
+  g_hot.capturing_frames = g_hot.capturing_stream = g_hot.disturbed = false;
   reset_recorder_in_forked_child();
 }
 

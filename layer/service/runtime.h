@@ -27,6 +27,7 @@ class Runtime {
   // For a holder.
   Hotkeys& hotkeys() { return service_->hotkeys(); }
   void wake_service() { service_->wake(); }
+  bool is_serving() const { return service_->is_running(); }
 
  private:
   explicit Runtime(Settings settings);

@@ -5,8 +5,10 @@
 #include "base/os/clock.h"
 #include "base/os/process.h"
 #include "base/text.h"
+#include "layer/cpu/cpu_sampler.h"
 #include "layer/device.h"
 #include "layer/failure.h"
+#include "layer/gpu_state/gpu_state_sampler.h"
 
 namespace sightline::layer {
 namespace {
@@ -56,6 +58,10 @@ Service::Service(const Settings& settings, Options& live_options, DeviceList& de
       hud_(hud),
       wakeup_(std::make_shared<os::Wakeup>()),
       hotkeys_(options_.output.empty(), options_.keys, wakeup_) {
+  for (const auto make : {make_cpu_sampler, make_gpu_state_sampler}) {
+    if (auto sampler = make(settings_.options, devices_)) samplers_.push_back(std::move(sampler));
+  }
+  desk_.session().set_samplers(samplers_);
   hud_.set_metrics(options_.hud_metrics);
   // Now, so that a trigger misses none of the first frames.
   follow_wish_for_metrics();
@@ -129,6 +135,8 @@ void Service::wind_up() {
   desk_.take_wish_to_quit();
   g_hot.metrics_wanted = false;
   server_.reset();
+  desk_.session().set_samplers({});
+  samplers_.clear();
   finished_ = true;
 }
 
@@ -143,10 +151,13 @@ int64_t Service::work() {
     next_metrics_ns_ = now + kMetricsInterval;
     publish_metrics(false);
   }
-  const int64_t desk_due = desk_.work().value_or(kIdleInterval);
+  int64_t due = kIdleInterval;
+  for (const std::unique_ptr<Sampler>& sampler : samplers_)
+    guarded([&] { due = std::clamp<int64_t>(sampler->work().value_or(kIdleInterval), 0, due); });
+  due = std::min(due, desk_.work().value_or(kIdleInterval));
   broadcast_changes();
   quit_if_wished();
-  return metrics_ ? std::clamp<int64_t>(next_metrics_ns_ - os::monotonic_ns(), 0, desk_due) : desk_due;
+  return metrics_ ? std::clamp<int64_t>(next_metrics_ns_ - os::monotonic_ns(), 0, due) : due;
 }
 
 void Service::act_on_keys() {
@@ -244,6 +255,7 @@ void Service::follow_wish_for_metrics() {
 void Service::publish_metrics(bool are_last) {
   if (!metrics_) return;
   wire::Metrics metrics = metrics_->gather(devices_);
+  for (const std::unique_ptr<Sampler>& sampler : samplers_) guarded([&] { sampler->add_live(metrics); });
   desk_.add_frames(metrics.frames, are_last);
   if (hud_.mode() != HudMode::kOff) {
     hud_.set_status(status_line_.current(options_, target_.hotkeys_work, os::monotonic_ns()));

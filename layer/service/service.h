@@ -11,6 +11,7 @@
 #include "layer/service/capture_desk.h"
 #include "layer/service/control_server.h"
 #include "layer/service/live_metrics.h"
+#include "layer/service/sampler.h"
 #include "layer/service/status_line.h"
 
 namespace sightline::layer {
@@ -23,6 +24,7 @@ class Service {
   ~Service();
 
   Hotkeys& hotkeys() { return hotkeys_; }
+  bool is_running() const { return order_ == Order::kRun && thread_.joinable(); }
   void wake() const { wakeup_->signal(); }
   // Has the thread save the capture and end. False if it did not in time, as when exit() is called by a
   // signal handler that interrupted one of our hooks.
@@ -51,6 +53,7 @@ class Service {
   Hud& hud_;
   std::shared_ptr<os::Wakeup> wakeup_;
   Hotkeys hotkeys_;
+  std::vector<std::unique_ptr<Sampler>> samplers_;
   std::optional<ControlServer> server_;
   std::optional<LiveMetrics> metrics_;
   int64_t next_metrics_ns_ = 0;

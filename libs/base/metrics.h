@@ -23,8 +23,22 @@ enum class Metric : uint8_t {
   kGpuMemory,
   kProcessCpu,
   kProcessMemory,
+  kDisplayWait,
+  kSleep,
+  kGpuLatency,
+  kGpuFps,
+  kRefreshRate,
+  kSystemCpu,
+  kBusiestThread,
+  kGpuLoad,
+  kGpuClock,
+  kGpuMemoryClock,
+  kGpuPower,
+  kGpuTemperature,
+  kGpuThrottled,
+  kGpuBudget,
 };
-constexpr size_t kMetricCount = 13;
+constexpr size_t kMetricCount = 27;
 
 struct MetricSpec {
   Metric metric;

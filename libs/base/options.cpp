@@ -16,7 +16,9 @@ constexpr std::array<std::string_view, 4> kApis = {"auto", "vulkan", "opengl", "
 constexpr std::array<std::string_view, 3> kTimedCalls = {"default", "all", "few"};
 constexpr std::array<std::string_view, 5> kHudModes = {"full", "compact", "fps", "hidden", "off"};
 constexpr std::array<std::string_view, 3> kVsyncs = {"program", "on", "off"};
-constexpr std::array<std::string_view, 2> kTracings = {"on", "off"};
+constexpr std::array<std::string_view, 2> kOnOrOff = {"on", "off"};
+
+constexpr std::array<std::string_view, 3> kCpuSources = {"auto", "proc", "off"};
 
 template <class Enum, auto member, const auto& names>
 Status parse_choice(std::string_view text, Options& options) {
@@ -151,7 +153,7 @@ constexpr OptionSpec kSpecs[] = {
      parse_count<&Options::flight_seconds, 0, 600>, print_count<&Options::flight_seconds>},
     {"--tracing", "SIGHTLINE_TRACING", "on|off", "on or off",
      "With off there are only live metrics and the HUD: no captures, triggers or flight recorder",
-     parse_choice<Tracing, &Options::tracing, kTracings>, print_choice<&Options::tracing, kTracings>},
+     parse_choice<Tracing, &Options::tracing, kOnOrOff>, print_choice<&Options::tracing, kOnOrOff>},
     {"--hud", "SIGHTLINE_HUD", "full|compact|fps|hidden|off", "full, compact, fps, hidden or off",
      "The HUD at the start (default: full, but off when recording into one file)",
      parse_choice<HudMode, &Options::hud, kHudModes>, print_choice<&Options::hud, kHudModes>, true},
@@ -167,6 +169,33 @@ constexpr OptionSpec kSpecs[] = {
     {"--trace-duration", "SIGHTLINE_TRACE_DURATION", "SECONDS", "a number of seconds above 0, such as 2.5",
      "The length of a trace on request, in a launch of any mode without a duration (default 5)",
      parse_duration<&Options::trace_seconds>, print_duration<&Options::trace_seconds>},
+    {"--cpu", "SIGHTLINE_CPU", "auto|proc|off", "auto, proc or off",
+     "Where scheduling data comes from (auto: perf events if they are permitted, else /proc)",
+     parse_choice<CpuSource, &Options::cpu, kCpuSources>, print_choice<&Options::cpu, kCpuSources>},
+    {"--stack-rate", "SIGHTLINE_STACK_RATE", "HZ", "a whole number up to 10000, or 0 for none",
+     "Call stacks to sample in each second that a thread runs (default 250)",
+     parse_count<&Options::stack_rate_hz, 0, 10000>, print_count<&Options::stack_rate_hz>},
+    {"--gpu-state", "SIGHTLINE_GPU_STATE", "on|off", "on or off",
+     "Sample the GPU's load, clocks, power, temperature and memory (default on)",
+     parse_choice<Toggle, &Options::gpu_state, kOnOrOff>, print_choice<&Options::gpu_state, kOnOrOff>},
+    {"--counters", "SIGHTLINE_COUNTERS", "NAME,...", "names with commas, default or list",
+     "Hardware counters to read for each command buffer; list names those that the GPU has",
+     parse_text<&Options::counters>, print_text<&Options::counters>},
+    {"--itt", "SIGHTLINE_ITT", "on|off", "on or off",
+     "Collect the tasks of a program that uses Intel's ITT API (default on)",
+     parse_choice<Toggle, &Options::itt, kOnOrOff>, print_choice<&Options::itt, kOnOrOff>},
+    {"--skip-domains", "SIGHTLINE_SKIP_DOMAINS", "NAME,...", "names with commas", "ITT domains to turn off",
+     parse_text<&Options::skipped_domains>, print_text<&Options::skipped_domains>},
+    {"--image-memory", "SIGHTLINE_IMAGE_MEMORY", "MIB", "a whole number of MiB, or 0 for no images",
+     "The most memory for a frame capture's images (default 256)",
+     parse_count<&Options::image_memory_mib, 0, 65536>, print_count<&Options::image_memory_mib>},
+    {"--thumbnail-interval", "SIGHTLINE_THUMBNAIL_INTERVAL", "MS",
+     "a whole number of milliseconds, or 0 for none", "The time between a stream's thumbnails (default 1000)",
+     parse_count<&Options::thumbnail_interval_ms, 0, 3600000>, print_count<&Options::thumbnail_interval_ms>},
+    {"--replayable", "SIGHTLINE_REPLAYABLE", "", "on or off",
+     "Also record the API stream with GFXReconstruct, so that any frame can be replayed; this slows the "
+     "program",
+     parse_choice<Toggle, &Options::replayable, kOnOrOff>, print_choice<&Options::replayable, kOnOrOff>},
     {"", "SIGHTLINE_OUTPUT", "FILE", "a path", "Capture from the start into this file",
      parse_text<&Options::output>, print_text<&Options::output>},
     {"", "SIGHTLINE_CAPTURE_DIR", "DIR", "a path", "Where captures on request go",

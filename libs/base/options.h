@@ -26,6 +26,10 @@ enum class HudMode : uint8_t { kFull, kCompact, kFps, kHidden, kOff };
 enum class Vsync : uint8_t { kProgram, kOn, kOff };
 enum class Tracing : uint8_t { kOn, kOff };
 
+// kAuto uses perf events where they are permitted, and /proc otherwise.
+enum class CpuSource : uint8_t { kAuto, kProc, kOff };
+enum class Toggle : uint8_t { kOn, kOff };
+
 constexpr size_t kMostHudMetrics = 4;
 
 std::string_view name_of(Mode mode);
@@ -45,6 +49,16 @@ struct Options {
   uint64_t memory_mib = 64;
   uint64_t size_limit_mib = 0;
   uint64_t flight_seconds = 10;
+  CpuSource cpu = CpuSource::kAuto;
+  uint64_t stack_rate_hz = 250;
+  Toggle gpu_state = Toggle::kOn;
+  // Names with commas.
+  std::string counters;
+  Toggle itt = Toggle::kOn;
+  std::string skipped_domains;
+  uint64_t image_memory_mib = 256;
+  uint64_t thumbnail_interval_ms = 1000;
+  Toggle replayable = Toggle::kOff;
   Tracing tracing = Tracing::kOn;
   Vsync vsync = Vsync::kProgram;
   std::optional<HudMode> hud;
@@ -65,6 +79,7 @@ struct OptionSpec {
   // Empty where the commands set the variable by themselves.
   std::string_view flag;
   const char* variable;
+  // Empty for a flag that takes no value, and then means "on".
   std::string_view value_name;
   // Completes "expected ...".
   std::string_view expected;

@@ -4,10 +4,17 @@ add_library(sightline_recording STATIC
   format/chunk.cpp format/event_codec.cpp format/sltrace_encoder.cpp
   pool/capture_file.cpp pool/drain.cpp pool/pool.cpp pool/recovery.cpp
   timeline/chrome_json_writer.cpp timeline/clock_map.cpp timeline/frame_builder.cpp timeline/gpu_aligner.cpp
-  timeline/interpreter.cpp timeline/interpreter_slices.cpp timeline/json_encoder.cpp timeline/submission_arrows.cpp)
+  timeline/interpreter.cpp timeline/interpreter_slices.cpp timeline/json_encoder.cpp timeline/submission_arrows.cpp
+  timeline/interpreter_events.cpp timeline/verdict.cpp)
 sightline_add_wire_codec(sightline_recording capture/metadata sightline::meta)
+sightline_add_wire_codec(sightline_recording capture/images sightline::image_meta)
+sightline_add_wire_codec(sightline_recording capture/pipelines sightline::pipeline_meta)
 target_include_directories(sightline_recording SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(sightline_recording PUBLIC sightline_base)
+
+foreach(family cpu display gpu_state pipelines tasks)
+  add_subdirectory(events/${family})
+endforeach()
 
 # The reading side.
 add_library(sightline_capture STATIC

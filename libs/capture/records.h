@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "capture/blob.h"
+
 namespace sightline {
 
 namespace meta {
@@ -43,6 +45,10 @@ struct Mark {
   static constexpr uint8_t kRefused = 4;       // kBatch: the driver refused its submit.
   static constexpr uint8_t kEndUnseen = 8;     // kBatch: it was refused, or the layer could not watch it.
 
+  // For delimiters.
+  static constexpr uint8_t kVsync = 16;      // The present mode waits for the display.
+  static constexpr uint8_t kDisturbed = 32;  // A frame capture is slowing the program.
+
   MarkKind kind;
   uint8_t flags;
   uint32_t device;
@@ -64,6 +70,14 @@ struct Mark {
   uint64_t seen;
   uint64_t gpu_begin;
   uint64_t gpu_end;
+  // The part of `waited` that was spent in acquire and present.
+  uint64_t waited_for_display;
+  // The thread's running total of nanoseconds on a core or ready for one, or 0 if it is unknown.
+  uint64_t awake_ns;
+  // kPresent: the display's refresh interval, or 0 if it is unknown.
+  uint32_t refresh_ns;
+  // Lately, in thousandths of the time: how long the process's busiest thread was awake. 0 if it is unknown.
+  uint32_t busiest_thread;
 
   bool operator==(const Mark&) const = default;
 };
@@ -105,6 +119,42 @@ struct NamedZone {
   std::string_view name;
 };
 
+// Each range of 16 has an EventReader, whose header says what the fields of its kinds mean.
+enum class EventFamily : uint8_t { kCpu, kTasks, kGpuState, kPipelines, kDisplay };
+constexpr size_t kEventFamilies = 5;
+
+constexpr uint8_t event_kind(EventFamily family, uint8_t number) {
+  return static_cast<uint8_t>(static_cast<uint8_t>(family) * 16 + number);
+}
+
+enum class EventClock : uint8_t {
+  kCpuTicks,
+  kMonotonic,
+  // Of the queue in `subject`.
+  kGpuTicks,
+};
+
+// Anything that is not a Vulkan call or GPU work: a task, a sample, a thread's turn on a core.
+struct PlatformEvent {
+  uint64_t begin;
+  uint64_t end;
+  uint64_t value;
+  uint32_t thread;
+  uint32_t subject;
+  uint8_t kind;
+  EventClock clock;
+
+  bool operator==(const PlatformEvent&) const = default;
+};
+
+// An event describes itself, so that a capture can begin anywhere. A file keeps each text once.
+using EventTexts = std::array<std::string_view, 3>;
+
+struct NamedEvent {
+  PlatformEvent event;
+  EventTexts texts;
+};
+
 // Receives one stream's records. Metadata comes before what refers to it, and a batch's mark before its
 // zones.
 class RecordSink {
@@ -114,6 +164,8 @@ class RecordSink {
   virtual void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) = 0;
   virtual void add_marks(std::span<const Mark> marks) = 0;
   virtual void add_zones(std::span<const NamedZone> zones) = 0;
+  virtual void add_events(std::span<const NamedEvent> events) = 0;
+  virtual void add_blob(const Blob& blob) = 0;
 };
 
 }  // namespace sightline

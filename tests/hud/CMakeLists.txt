@@ -9,7 +9,7 @@ target_link_libraries(sightline-window PRIVATE sightline_vulkan_harness ${XCB_LI
 
 sightline_add_test(hud_tests
   SOURCES
-    ../layer/rig.cpp ${PROJECT_SOURCE_DIR}/layer/os/xkb_keymap.cpp screen.cpp window_rig.cpp
+    ${PROJECT_SOURCE_DIR}/layer/os/xkb_keymap.cpp screen.cpp window_rig.cpp
     drawing_test.cpp keys_test.cpp layout_test.cpp presents_test.cpp
-  LIBRARIES sightline_hud sightline_ipc sightline_vulkan_harness ${XCB_LIBRARY} ${XKBCOMMON_LIBRARY})
+  LIBRARIES sightline_hud sightline_layer_rig ${XCB_LIBRARY} ${XKBCOMMON_LIBRARY})
 add_dependencies(hud_tests VkLayer_sightline VkLayer_sightline_test_shim sightline-window)

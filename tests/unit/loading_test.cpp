@@ -77,6 +77,10 @@ TEST(Loading, GivesTheSameStoreOnAnyNumberOfThreads) {
 // Offers no BulkSink, like the writer of streamed JSON.
 class OneByOneSink final : public TimelineSink {
  public:
+  void add_sample(TrackId track, int64_t time, double value) override {
+    builder.add_sample(track, time, value);
+  }
+
   ProcessId add_process(uint32_t pid, std::string_view name) override {
     return builder.add_process(pid, name);
   }

@@ -9,7 +9,7 @@ TrackInfo track_from_arguments(std::span<const Argument> arguments) {
   const auto kind = static_cast<uint64_t>(number("kind"));
   TrackInfo info;
   info.kind =
-      kind <= static_cast<uint64_t>(TrackKind::kCounter) ? static_cast<TrackKind>(kind) : TrackKind::kAsync;
+      kind <= static_cast<uint64_t>(kLastTrackKind) ? static_cast<TrackKind>(kind) : TrackKind::kAsync;
   info.group_rank = static_cast<uint64_t>(number("rank"));
   info.group = text("group");
   info.name = text("name");

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "capture/flight/unfinished_work.h"
+#include "capture/pool/event_entry.h"
 #include "capture/timeline/clock_map.h"
 
 namespace sightline {
@@ -82,6 +83,9 @@ class HistoryPlayer {
     if (const auto batch = fixed_part<SubmittedBatch>(record, FlightEntry::kSubmittedBatch)) {
       return work_.add_submitted(*batch, record.body.substr(sizeof(SubmittedBatch)));
     }
+    if (record.type == FlightEntry::kEvent) {
+      if (const auto event = unpack_event(record.body)) events_.push_back(*event);
+    }
     if (meta::Metadata metadata; record.type == FlightEntry::kMetadata && meta::decode(record.body, metadata))
       sink_.add_metadata(metadata);
   }
@@ -91,6 +95,8 @@ class HistoryPlayer {
     for (const auto& [id, thread] : threads_) sink_.add_calls(id, thread.name, thread.calls);
     if (!marks_.empty()) sink_.add_marks(marks_);
     if (!zones_.empty()) sink_.add_zones(zones_);
+    if (!events_.empty()) sink_.add_events(events_);
+    events_.clear();
     threads_.clear();
     marks_.clear();
     zones_.clear();
@@ -147,6 +153,7 @@ class HistoryPlayer {
   std::map<uint32_t, Thread> threads_;
   std::vector<Mark> marks_;
   std::vector<NamedZone> zones_;
+  std::vector<NamedEvent> events_;
   UnfinishedWork work_;
 };
 

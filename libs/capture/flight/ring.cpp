@@ -9,7 +9,7 @@ namespace sightline {
 namespace {
 
 // "SLRING" and a version. Change the version with the layout of the ring or of any record.
-constexpr uint64_t kRingMagic = 0x0001'474E49524C53;
+constexpr uint64_t kRingMagic = 0x0002'474E49524C53;
 constexpr size_t kFewestRingBlocks = 8;
 constexpr size_t kRingHeaderSize = (sizeof(FlightHeader) / kBlockSize + 1) * kBlockSize;
 

@@ -22,6 +22,8 @@ enum class FlightEntry : uint8_t {
   kCall,
   // A SubmittedBatch, then the names of what it holds.
   kSubmittedBatch,
+  // As event_entry.h has it.
+  kEvent,
 };
 
 struct FlightCall {

@@ -13,7 +13,7 @@ namespace sightline {
 
 constexpr uint32_t kFormatVersion = 1;
 
-enum class ChunkType : uint16_t { kMetadata = 1, kCalls = 2, kMarks = 3, kZones = 4 };
+enum class ChunkType : uint16_t { kMetadata = 1, kCalls = 2, kMarks = 3, kZones = 4, kEvents = 5, kBlob = 6 };
 
 std::string file_header();
 bool starts_like_sltrace(std::string_view bytes);

@@ -82,6 +82,7 @@ class ColumnReader {
       : cursor_(payload.data()), end_(payload.data() + payload.size()), rows_(bounded_by_payload()) {}
 
   size_t rows() const { return rows_; }
+  bool at_end() const { return cursor_ == end_; }
   uint64_t number() { return read_varint(cursor_, end_); }
 
   std::string_view text() {
@@ -147,6 +148,10 @@ constexpr uint64_t Mark::*kLargeMarkFields[] = {&Mark::number, &Mark::submission
                                                 &Mark::waited, &Mark::seen,       &Mark::gpu_begin,
                                                 &Mark::gpu_end};
 
+// Files from before these columns end without them.
+constexpr uint64_t Mark::*kLaterLargeMarkFields[] = {&Mark::waited_for_display, &Mark::awake_ns};
+constexpr uint32_t Mark::*kLaterSmallMarkFields[] = {&Mark::refresh_ns, &Mark::busiest_thread};
+
 // Kinds alternate, so a row is coded against the last one of its own kind. Kinds from later versions
 // share the entries.
 template <class Value>
@@ -170,6 +175,14 @@ void write_by_kind(ColumnWriter& writer, std::vector<uint64_t>& scratch, KindOf 
     previous = get(row);
   }
   writer.column(Runs::kYes, [&](size_t row) { return scratch[row]; });
+}
+
+template <class KindOf, class Field>
+void read_by_kind(ColumnReader& reader, KindOf kind_of, Field field) {
+  reader.differences(field);
+  KindPredictor<std::remove_reference_t<decltype(field(0))>> predictor;
+  for (size_t row = 0; row < reader.rows(); ++row)
+    field(row) = predictor.previous(kind_of(row)) += field(row);
 }
 
 template <class Row>
@@ -248,12 +261,14 @@ void encode_marks(std::span<const Mark> marks, std::string& out) {
   const auto kind_of = [&](size_t row) { return marks[row].kind; };
   writer.column(Runs::kNo, [&](size_t row) { return static_cast<uint64_t>(marks[row].kind); });
   write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return marks[row].flags; });
-  for (const auto field : kSmallMarkFields) {
-    write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return marks[row].*field; });
-  }
-  for (const auto field : kLargeMarkFields) {
-    write_by_kind(writer, scratch, kind_of, [&](size_t row) { return marks[row].*field; });
-  }
+  const auto write_fields = [&](const auto& fields) {
+    for (const auto field : fields)
+      write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return marks[row].*field; });
+  };
+  write_fields(kSmallMarkFields);
+  write_fields(kLargeMarkFields);
+  write_fields(kLaterLargeMarkFields);
+  write_fields(kLaterSmallMarkFields);
 }
 
 bool decode_marks(std::string_view payload, std::vector<Mark>& out) {
@@ -261,19 +276,19 @@ bool decode_marks(std::string_view payload, std::vector<Mark>& out) {
     Mark* const marks = zeroed_rows(out, reader.rows());
     reader.column(Runs::kNo,
                   [&](size_t row, uint64_t kind) { marks[row].kind = static_cast<MarkKind>(kind); });
-    reader.differences([&](size_t row) -> uint8_t& { return marks[row].flags; });
-    for (const auto field : kSmallMarkFields)
-      reader.differences([&](size_t row) -> uint32_t& { return marks[row].*field; });
-    for (const auto field : kLargeMarkFields)
-      reader.differences([&](size_t row) -> uint64_t& { return marks[row].*field; });
-    KindPredictor<Mark> predictor;
-    for (Mark& mark : out) {
-      Mark& previous = predictor.previous(mark.kind);
-      mark.flags += previous.flags;
-      for (const auto field : kSmallMarkFields) mark.*field += previous.*field;
-      for (const auto field : kLargeMarkFields) mark.*field += previous.*field;
-      previous = mark;
-    }
+    const auto read_fields = [&](const auto& fields) {
+      for (const auto field : fields) {
+        read_by_kind(
+            reader, [&](size_t row) { return marks[row].kind; },
+            [&](size_t row) -> auto& { return marks[row].*field; });
+      }
+    };
+    read_fields(std::array{&Mark::flags});
+    read_fields(kSmallMarkFields);
+    read_fields(kLargeMarkFields);
+    if (reader.at_end()) return;
+    read_fields(kLaterLargeMarkFields);
+    read_fields(kLaterSmallMarkFields);
   });
 }
 
@@ -316,6 +331,61 @@ bool decode_zones(std::string_view payload, std::vector<StoredZone>& out) {
     for (size_t place = 0; place < ZoneArguments().size(); ++place)
       reader.differences([&](size_t row) -> uint32_t& { return zones[row].zone.arguments[place]; });
     add_up_zones(out);
+  });
+}
+
+void encode_events(std::span<const StoredEvent> events, std::string& out) {
+  ColumnWriter writer(out, events.size());
+  std::vector<uint64_t> scratch(events.size());
+  const auto event = [&](size_t row) -> const PlatformEvent& { return events[row].event; };
+  const auto kind_of = [&](size_t row) { return event(row).kind; };
+  writer.column(Runs::kNo,
+                [&](size_t row) { return event(row).kind | static_cast<uint64_t>(event(row).clock) << 8; });
+  writer.column(Runs::kYes, [&](size_t row) { return event(row).end - event(row).begin; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) { return event(row).begin; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) { return event(row).value; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return event(row).thread; });
+  write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return event(row).subject; });
+  for (size_t place = 0; place < EventTexts().size(); ++place)
+    write_by_kind(writer, scratch, kind_of, [&](size_t row) -> uint64_t { return events[row].texts[place]; });
+}
+
+bool decode_events(std::string_view payload, std::vector<StoredEvent>& out) {
+  return decode(payload, [&](ColumnReader& reader) {
+    StoredEvent* const events = zeroed_rows(out, reader.rows());
+    const auto kind_of = [&](size_t row) { return events[row].event.kind; };
+    reader.column(Runs::kNo, [&](size_t row, uint64_t both) {
+      events[row].event.kind = static_cast<uint8_t>(both);
+      events[row].event.clock = static_cast<EventClock>(both >> 8 & 0xFF);
+    });
+    reader.column(Runs::kYes, [&](size_t row, uint64_t duration) { events[row].event.end = duration; });
+    read_by_kind(reader, kind_of, [&](size_t row) -> uint64_t& { return events[row].event.begin; });
+    read_by_kind(reader, kind_of, [&](size_t row) -> uint64_t& { return events[row].event.value; });
+    read_by_kind(reader, kind_of, [&](size_t row) -> uint32_t& { return events[row].event.thread; });
+    read_by_kind(reader, kind_of, [&](size_t row) -> uint32_t& { return events[row].event.subject; });
+    for (size_t place = 0; place < EventTexts().size(); ++place)
+      read_by_kind(reader, kind_of, [&](size_t row) -> uint32_t& { return events[row].texts[place]; });
+    for (StoredEvent& stored : out) stored.event.end += stored.event.begin;
+  });
+}
+
+void encode_blob(const Blob& blob, std::string& out) {
+  ColumnWriter writer(out, 1);
+  for (const uint64_t number : {static_cast<uint64_t>(blob.kind), uint64_t{blob.queue}, blob.ticks})
+    writer.number(number);
+  for (const std::string_view text : {blob.description, blob.data}) {
+    writer.number(text.size());
+    out += text;
+  }
+}
+
+bool decode_blob(std::string_view payload, Blob& out) {
+  return decode(payload, [&](ColumnReader& reader) {
+    out.kind = static_cast<BlobKind>(reader.number());
+    out.queue = static_cast<uint32_t>(reader.number());
+    out.ticks = reader.number();
+    out.description = reader.text();
+    out.data = reader.text();
   });
 }
 

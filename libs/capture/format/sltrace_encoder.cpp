@@ -69,6 +69,22 @@ void SltraceEncoder::add_zones(std::span<const NamedZone> zones) {
   write_chunks<StoredZone>(out_, ChunkType::kZones, stream_, stored_zones_, encode_zones);
 }
 
+void SltraceEncoder::add_events(std::span<const NamedEvent> events) {
+  stored_events_.clear();
+  for (const auto& [event, texts] : events) {
+    StoredEvent& stored = stored_events_.emplace_back(StoredEvent{event, {}});
+    for (size_t i = 0; i < texts.size(); ++i) stored.texts[i] = texts[i].empty() ? 0 : use_name(texts[i]);
+  }
+  write_definitions();
+  write_chunks<StoredEvent>(out_, ChunkType::kEvents, stream_, stored_events_, encode_events);
+}
+
+void SltraceEncoder::add_blob(const Blob& blob) {
+  ChunkFrame frame(out_);
+  encode_blob(blob, out_);
+  frame.finish(ChunkType::kBlob, stream_);
+}
+
 void SltraceEncoder::use_function(uint16_t id) {
   if (id >= unwritten_functions_.size() || unwritten_functions_[id].name.empty()) return;
   definitions_.functions.push_back(std::exchange(unwritten_functions_[id], {}));

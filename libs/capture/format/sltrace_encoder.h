@@ -19,6 +19,8 @@ class SltraceEncoder final : public Encoder {
   void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) override;
   void add_marks(std::span<const Mark> marks) override;
   void add_zones(std::span<const NamedZone> zones) override;
+  void add_events(std::span<const NamedEvent> events) override;
+  void add_blob(const Blob& blob) override;
   std::string& pending() override { return out_; }
   std::string_view trailer() const override { return {}; }
 
@@ -37,6 +39,7 @@ class SltraceEncoder final : public Encoder {
   uint32_t next_name_id_;
   meta::Metadata definitions_;
   std::vector<StoredZone> stored_zones_;
+  std::vector<StoredEvent> stored_events_;
 };
 
 }  // namespace sightline

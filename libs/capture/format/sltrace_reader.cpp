@@ -31,6 +31,8 @@ struct DecodedChunk {
   ThreadCalls calls;
   std::vector<Mark> marks;
   std::vector<NamedZone> zones;
+  std::vector<NamedEvent> events;
+  Blob blob{};
 };
 
 struct DecodedTask {
@@ -56,7 +58,8 @@ Result<ChunksByPass> sort_into_passes(const std::vector<Chunk>& chunks) {
       return Error{
           concat("it holds more than ", kMostStreams, " processes, which is the limit; join fewer captures")};
     }
-    const bool has_slices = chunk.type == ChunkType::kCalls || chunk.type == ChunkType::kZones;
+    const bool has_slices =
+        chunk.type >= ChunkType::kCalls && chunk.type <= ChunkType::kBlob && chunk.type != ChunkType::kMarks;
     if (chunk.type == ChunkType::kMetadata) {
       passes.metadata.push_back(chunk);
     } else if (has_slices || chunk.type == ChunkType::kMarks) {
@@ -132,17 +135,26 @@ class SltraceReader {
       out.metadata = {};
       return meta::decode(chunk.payload, out.metadata);
     }
-    if (!decode_zones(chunk.payload, scratch)) return false;
+    if (chunk.type == ChunkType::kBlob) return decode_blob(chunk.payload, out.blob);
     const auto names = names_.find(chunk.stream);
     const auto text_of = [&](uint32_t name) -> std::string_view {
+      if (name == 0) return {};
       if (names != names_.end()) {
         if (const auto found = names->second.find(name); found != names->second.end()) return found->second;
       }
       return "(name lost)";
     };
+    if (chunk.type == ChunkType::kEvents) {
+      std::vector<StoredEvent> stored;
+      if (!decode_events(chunk.payload, stored)) return false;
+      out.events.clear();
+      for (const auto& [event, texts] : stored)
+        out.events.push_back({event, {text_of(texts[0]), text_of(texts[1]), text_of(texts[2])}});
+      return true;
+    }
+    if (!decode_zones(chunk.payload, scratch)) return false;
     out.zones.resize(scratch.size());
-    for (size_t i = 0; i < scratch.size(); ++i)
-      out.zones[i] = {scratch[i].zone, scratch[i].name == 0 ? std::string_view() : text_of(scratch[i].name)};
+    for (size_t i = 0; i < scratch.size(); ++i) out.zones[i] = {scratch[i].zone, text_of(scratch[i].name)};
     return true;
   }
 
@@ -164,6 +176,10 @@ class SltraceReader {
         return stream->add_marks(decoded.marks);
       case ChunkType::kZones:
         return stream->add_zones(decoded.zones);
+      case ChunkType::kEvents:
+        return stream->add_events(decoded.events);
+      case ChunkType::kBlob:
+        return stream->add_blob(decoded.blob);
     }
   }
 

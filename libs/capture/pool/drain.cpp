@@ -7,6 +7,7 @@
 #include "base/os/process.h"
 #include "base/text.h"
 #include "capture/format/sltrace_encoder.h"
+#include "capture/pool/event_entry.h"
 #include "capture/timeline/json_encoder.h"
 
 namespace sightline {
@@ -154,8 +155,12 @@ Status Drain::run(Scope scope) {
   // Second, so that it holds all that the events refer to.
   collect(Scope::kEverything, true, work);
   std::sort(work.begin(), work.end(), [](const Work& a, const Work& b) {
-    return std::tuple(a.block->kind != BlockKind::kMetadata, a.block->sequence) <
-           std::tuple(b.block->kind != BlockKind::kMetadata, b.block->sequence);
+    // Events on a GPU's clock need their batch's mark first.
+    const auto turn = [](const BlockHeader& block) {
+      return std::tuple(block.kind != BlockKind::kMetadata, block.kind == BlockKind::kPlatformEvents,
+                        block.sequence);
+    };
+    return turn(*a.block) < turn(*b.block);
   });
   // Later than every record of this pass, so that a streaming encoder never has to extrapolate.
   if (read_clock_ && !work.empty()) {
@@ -182,6 +187,11 @@ Status Drain::write_first(
   return play(*encoder_, [this] { return commit({}); });
 }
 
+Status Drain::write_blob(const Blob& blob) {
+  encoder_->add_blob(blob);
+  return commit({});
+}
+
 Status Drain::finish(const meta::End& end) {
   if (Status drained = run(Scope::kEverything); !drained) return drained;
   encoder_->add_metadata({.end = end});
@@ -204,6 +214,7 @@ void Drain::encode(const Work& work) {
 void Drain::encode_entries(std::string_view bytes) {
   marks_.clear();
   zones_.clear();
+  events_.clear();
   while (bytes.size() >= sizeof(EntryHeader)) {
     EntryHeader entry{};
     std::memcpy(&entry, bytes.data(), sizeof entry);
@@ -215,6 +226,8 @@ void Drain::encode_entries(std::string_view bytes) {
                   sizeof(Zone));
     } else if (entry.type == EntryType::kMark && body.size() == sizeof(Mark)) {
       std::memcpy(&marks_.emplace_back(), body.data(), sizeof(Mark));
+    } else if (entry.type == EntryType::kEvent) {
+      if (const auto event = unpack_event(body)) events_.push_back(*event);
     } else if (entry.type == EntryType::kMetadata) {
       meta::Metadata metadata;
       if (!meta::decode(body, metadata)) continue;
@@ -224,6 +237,7 @@ void Drain::encode_entries(std::string_view bytes) {
   }
   if (!marks_.empty()) encoder_->add_marks(marks_);
   if (!zones_.empty()) encoder_->add_zones(zones_);
+  if (!events_.empty()) encoder_->add_events(events_);
 }
 
 void Drain::report_losses() {

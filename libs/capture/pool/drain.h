@@ -44,10 +44,13 @@ class Drain {
   // often.
   Status write_first(
       const std::function<Status(RecordSink& sink, const std::function<Status()>& flush)>& play);
+  // Blobs are too large for the pool, and go straight to the file.
+  Status write_blob(const Blob& blob);
   // Drains everything and marks the end. More may still follow.
   Status finish(const meta::End& end);
 
   const std::string& path() const { return path_; }
+  OutputFormat format() const { return format_; }
   uint64_t file_size() const { return file_size_; }
 
  private:
@@ -82,6 +85,7 @@ class Drain {
   meta::Metadata context_;
   std::vector<Mark> marks_;
   std::vector<NamedZone> zones_;
+  std::vector<NamedEvent> events_;
 };
 
 }  // namespace sightline

@@ -10,7 +10,7 @@ namespace sightline {
 namespace {
 
 // "SLPOOL" and a version. Change the version with the layout of the pool or of any record.
-constexpr uint64_t kPoolMagic = 0x0002'4C4F4F504C53;
+constexpr uint64_t kPoolMagic = 0x0003'4C4F4F504C53;
 constexpr size_t kFewestBlocks = 16;
 constexpr size_t kPageSize = 4096;
 

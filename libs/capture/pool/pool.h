@@ -24,11 +24,12 @@ constexpr std::string_view kPoolSuffix = ".pool";
 enum class BlockState : uint32_t { kFree, kClaimed, kFilling, kSealed };
 
 // kCalls holds an array of Call; the others hold entries.
-enum class BlockKind : uint32_t { kMetadata, kDeviceEvents, kCalls };
+enum class BlockKind : uint32_t { kMetadata, kDeviceEvents, kCalls, kPlatformEvents };
 
-enum class EntryType : uint32_t { kMetadata, kMark, kZone };
+enum class EntryType : uint32_t { kMetadata, kMark, kZone, kEvent };
 
-// Followed by `size` bytes, then padding to 8. A zone's name follows its Zone.
+// Followed by `size` bytes, then padding to 8. A zone's name follows its Zone; event_entry.h has an event's
+// form.
 struct EntryHeader {
   EntryType type;
   uint32_t size;

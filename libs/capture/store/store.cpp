@@ -40,6 +40,15 @@ std::optional<SliceRef> Store::batch_of(SliceRef slice) const {
   return std::nullopt;
 }
 
+std::optional<std::string_view> Store::fact(std::string_view key) const {
+  for (const Process& process : processes_) {
+    for (const auto& [known, value] : process.facts) {
+      if (known == key) return value;
+    }
+  }
+  return std::nullopt;
+}
+
 const Track* Store::main_frames() const {
   const auto weight = [](const Track& track) {
     return std::pair(track.info.series != FrameBuilder::kSubmitSeries, track.frames.size());

@@ -49,6 +49,8 @@ class Store {
   // In the order in which to show them.
   const std::vector<Track>& tracks() const { return tracks_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
+  // In the order of the file.
+  const std::vector<StoredBlob>& blobs() const { return blobs_; }
   uint64_t lost_events() const { return lost_events_; }
   // All that the rows hold, instants included.
   uint64_t slice_count() const { return slice_count_; }
@@ -78,6 +80,8 @@ class Store {
   std::optional<SliceRef> batch_of(SliceRef slice) const;
   // The frames that statistics are about: a window's rather than submits, and of those the most.
   const Track* main_frames() const;
+  // The first value that a process has for the key.
+  std::optional<std::string_view> fact(std::string_view key) const;
 
  private:
   friend class StoreBuilder;
@@ -86,6 +90,7 @@ class Store {
   std::vector<Process> processes_;
   std::vector<Track> tracks_;
   std::vector<std::string> warnings_;
+  std::vector<StoredBlob> blobs_;
   uint64_t lost_events_ = 0;
   uint64_t slice_count_ = 0;
   uint64_t instant_count_ = 0;

@@ -46,7 +46,8 @@ class StoreBuilder final : public TimelineSink, public BulkSink {
   // Arguments replace those with the same key.
   void end_slice(SliceHandle slice, int64_t end, std::span<const Argument> more_arguments = {});
   // For kCounter. A value that is not finite is counted as skipped.
-  void add_sample(TrackId track, int64_t time, double value);
+  void add_sample(TrackId track, int64_t time, double value) override;
+  void add_blob(StoredBlob&& blob) override { store_.blobs_.push_back(std::move(blob)); }
   void add_frame(TrackId track, const Frame& frame) override;
 
   void add_flow_step(SliceHandle slice, int64_t time, FlowStep step);

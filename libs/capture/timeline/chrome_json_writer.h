@@ -38,8 +38,7 @@ class ChromeJsonWriter final : public TimelineSink {
   void add_arrow(const ArrowEnd& from, const ArrowEnd& to) override;
   // One end of an arrow, on the slice that was added last. The other end has the same id.
   void attach_arrow(uint64_t id, ArrowSide side, size_t lane, const ArrowEnd& end);
-  // For kCounter.
-  void add_sample(TrackId track, int64_t time, double value);
+  void add_sample(TrackId track, int64_t time, double value) override;
   void add_frame(TrackId /*track*/, const Frame& /*frame*/) override {}
   void add_warning(std::string_view text) override;
   void add_lost_events(uint64_t count) override;

@@ -27,7 +27,20 @@ struct Frame {
   std::optional<int64_t> gpu_busy;
   std::optional<uint32_t> draws;
   std::optional<uint32_t> dispatches;
+  // The delimiting thread's time in acquire and present, and asleep outside Vulkan. Neither is in `cpu_busy`.
+  std::optional<int64_t> display_wait;
+  std::optional<int64_t> sleep;
+  // From its first submit to the start of that work on the GPU.
+  std::optional<int64_t> gpu_latency;
+  // The display's refresh interval.
+  std::optional<int64_t> refresh;
+  // The share of the time that the process's busiest thread was awake, around this frame.
+  std::optional<float> busiest_thread;
   uint32_t submits = 0;
+  // Its present mode waits for the display, and the frames keep the display's pace.
+  bool paced_by_display = false;
+  // A frame capture slowed it, so it is never a hitch.
+  bool disturbed = false;
   // The capture holds only a part of it.
   bool cut = false;
   // A row of a frame log, which begins with a whole frame rather than with the program's start-up.

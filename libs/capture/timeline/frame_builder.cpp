@@ -24,6 +24,7 @@ std::vector<Argument> frame_arguments(const Frame& frame) {
   if (frame.cpu_busy) arguments.push_back({"cpu_busy_ms", to_milliseconds(*frame.cpu_busy)});
   if (frame.gpu_busy) arguments.push_back({"gpu_busy_ms", to_milliseconds(*frame.gpu_busy)});
   if (frame.is_startup()) arguments.push_back({"startup", true});
+  if (frame.disturbed) arguments.push_back({"disturbed", true});
   if (frame.cut) arguments.push_back({"cut", true});
   return arguments;
 }
@@ -35,7 +36,8 @@ FrameBuilder::FrameBuilder(Settings settings, Receiver receiver)
       undecided_(settings.delimiter == Delimiter::kAuto) {}
 
 void FrameBuilder::add_delimiter(const Mark& mark, int64_t time, int64_t waited) {
-  const Boundary boundary{mark.number, time, mark.thread, waited, position()};
+  const Boundary boundary{mark.number, time,       mark.thread,
+                          waited,      position(), (mark.flags & Mark::kDisturbed) != 0};
   if (mark.kind == MarkKind::kPresent) {
     add_present(mark, boundary);
   } else if (mark.kind == MarkKind::kSubmit || mark.kind == MarkKind::kLastBoundary) {
@@ -82,6 +84,7 @@ void FrameBuilder::stop_using_submits() {
 void FrameBuilder::close_frame(Series& series, uint64_t number, const Boundary& end, bool cut) {
   const Boundary& begin = *series.open;
   Frame frame{.number = number, .cpu = {begin.time, std::max(begin.time, end.time)}, .cut = cut};
+  frame.disturbed = begin.disturbed || end.disturbed;
   // Waits are totalled for each thread, so they tell nothing if the delimiting thread changed.
   if (begin.thread == end.thread && begin.thread != 0) {
     frame.cpu_busy =

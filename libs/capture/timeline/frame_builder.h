@@ -61,6 +61,7 @@ class FrameBuilder {
     uint32_t thread;
     int64_t waited;
     uint64_t position;
+    bool disturbed = false;
   };
   struct PendingFrame {
     Frame frame;

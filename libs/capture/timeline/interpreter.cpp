@@ -205,7 +205,13 @@ void Interpreter::finish() {
   for (auto& [id, finished] : devices_) {
     if (finished.frames) finished.frames->finish(reason == meta::END_PROGRAM_DONE);
   }
+  for (const std::unique_ptr<EventReader>& reader : readers_) {
+    if (reader) reader->finish();
+  }
   arrows_.finish();
+  if (const uint64_t unknown = std::exchange(unknown_events_, 0); unknown != 0)
+    sink_.add_warning(
+        concat("Skipped ", count_of(unknown, "event"), " that only a newer Sightline can read."));
   if (const uint64_t unknown = std::exchange(unknown_zones_, 0); unknown != 0)
     sink_.add_warning(
         concat("Skipped ", count_of(unknown, "GPU interval"), " that only a newer Sightline can read."));

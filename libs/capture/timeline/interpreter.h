@@ -11,6 +11,7 @@
 #include "capture/records.h"
 #include "capture/timeline/clock_map.h"
 #include "capture/timeline/command_cache.h"
+#include "capture/timeline/event_reader.h"
 #include "capture/timeline/frame_builder.h"
 #include "capture/timeline/gpu_aligner.h"
 #include "capture/timeline/submission_arrows.h"
@@ -18,7 +19,7 @@
 
 namespace sightline {
 
-class Interpreter final : public RecordSink {
+class Interpreter final : public RecordSink, private EventContext {
  public:
   // A reader has all the metadata first, then all marks. A stream gets records as they happen and has to
   // forget the old ones.
@@ -30,6 +31,8 @@ class Interpreter final : public RecordSink {
   void add_calls(uint32_t thread, std::string_view thread_name, std::span<const Call> calls) override;
   void add_marks(std::span<const Mark> marks) override;
   void add_zones(std::span<const NamedZone> zones) override;
+  void add_events(std::span<const NamedEvent> events) override;
+  void add_blob(const Blob& blob) override;
   // Sends the last frames and arrows, and says how the stream ended.
   void finish();
 
@@ -67,7 +70,11 @@ class Interpreter final : public RecordSink {
     std::string name;
   };
 
-  ProcessId process();
+  TimelineSink& sink() override { return sink_; }
+  ProcessId process() override;
+  size_t history() const override { return history_; }
+  TrackInfo queue_track_info(uint32_t id) override { return describe_track(queue(id), ZoneKind::kBatch); }
+  std::optional<int64_t> convert(EventClock clock, uint32_t queue_id, uint64_t ticks);
   const Function& function(uint16_t id) {
     if (id >= functions_.size() || !functions_[id]) add_lost_function(id);
     return *functions_[id];
@@ -77,7 +84,7 @@ class Interpreter final : public RecordSink {
   FrameBuilder& frames_of(Device& device);
   TrackInfo describe_track(const Queue& queue, ZoneKind kind);
   TrackId zone_track(Queue& queue, ZoneKind kind);
-  TrackId thread_track(uint32_t thread, std::string_view name);
+  TrackId thread_track(uint32_t thread, std::string_view name) override;
 
   void add_start(const meta::Start& start);
   void add_function(const meta::Function& description);
@@ -114,6 +121,9 @@ class Interpreter final : public RecordSink {
   std::optional<TrackId> loss_track_;
   uint64_t lost_events_ = 0;
   uint64_t unknown_zones_ = 0;
+  uint64_t unknown_events_ = 0;
+  // By EventFamily, each made on first use.
+  std::array<std::unique_ptr<EventReader>, kEventFamilies> readers_;
   SubmissionArrows arrows_;
   CommandCache commands_;
   // Slices on their way to `bulk_`.

@@ -49,7 +49,7 @@ uint64_t submission_of(const Zone& batch) {
 TrackId Interpreter::thread_track(uint32_t thread, std::string_view name) {
   const auto [found, is_new] = threads_.try_emplace(thread);
   Thread& known = found->second;
-  if (!is_new && known.name == name) return known.track;
+  if (!is_new && (known.name == name || name.empty())) return known.track;
   known.name = name;
   const TrackInfo info{process(),     TrackKind::kThread,        rank::kThreads,
                        "CPU threads", concat(name, " ", thread), thread};

@@ -21,6 +21,9 @@ class JsonEncoder final : public Encoder {
   }
   void add_marks(std::span<const Mark> marks) override { interpreter_.add_marks(marks); }
   void add_zones(std::span<const NamedZone> zones) override { interpreter_.add_zones(zones); }
+  void add_events(std::span<const NamedEvent> events) override { interpreter_.add_events(events); }
+  // The format has no place for them.
+  void add_blob(const Blob& /*blob*/) override {}
   std::string& pending() override { return writer_.pending(); }
   std::string_view trailer() const override { return ChromeJsonWriter::kTrailer; }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 
+#include "capture/blob.h"
 #include "capture/timeline/frame.h"
 
 namespace sightline {
@@ -24,6 +25,15 @@ constexpr std::string_view kLabel = "gpu.label";
 constexpr std::string_view kPass = "gpu.pass";
 constexpr std::string_view kCommand = "gpu.command";
 constexpr std::string_view kLost = "lost";
+// On their threads' tracks.
+constexpr std::string_view kTask = "task";
+constexpr std::string_view kCompile = "compile";
+constexpr std::string_view kAllocation = "allocation";
+// A batch between its submit and its start on the GPU.
+constexpr std::string_view kQueued = "gpu.queued";
+// Copies that Sightline itself has put into the program's command buffers.
+constexpr std::string_view kOwnWork = "gpu.sightline";
+constexpr std::string_view kDisplay = "display";
 }  // namespace category
 
 // In the order in which they are shown within a group.
@@ -45,12 +55,23 @@ enum class TrackKind : uint8_t {
   kAsync,
   // Samples instead of slices.
   kCounter,
+  kQueuedBatches,
+  // A slice for each command buffer, with the hardware's counters as arguments.
+  kHardwareCounters,
+  // When one thread ran, and when it was ready but had no core.
+  kThreadStates,
+  // One thread's sampled call stacks.
+  kStackSamples,
+  // How long each frame was on the display.
+  kDisplay,
 };
+constexpr TrackKind kLastTrackKind = TrackKind::kDisplay;
 
 // The first rank of each sort of group. A source adds its own number to tell groups of one sort apart.
 namespace rank {
 constexpr uint64_t kFrames = 0;
 constexpr uint64_t kGpuQueues = 1;
+constexpr uint64_t kGpuState = uint64_t{1} << 38;
 constexpr uint64_t kCpuCores = uint64_t{1} << 39;
 constexpr uint64_t kThreads = uint64_t{1} << 40;
 constexpr uint64_t kAsync = uint64_t{2} << 40;
@@ -156,6 +177,9 @@ class TimelineSink {
   virtual TrackId add_track(const TrackInfo& info) = 0;
   virtual void rename_track(TrackId track, const TrackInfo& info) = 0;
   virtual void add_slice(TrackId track, const SliceName& name, const SliceData& slice) = 0;
+  // For kCounter.
+  virtual void add_sample(TrackId track, int64_t time, double value) = 0;
+  virtual void add_blob(StoredBlob&& /*blob*/) {}
   virtual void add_arrow(const ArrowEnd& /*from*/, const ArrowEnd& /*to*/) {}
   // In order. Its slices are added separately.
   virtual void add_frame(TrackId track, const Frame& frame) = 0;

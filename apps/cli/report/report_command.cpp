@@ -3,13 +3,13 @@
 #include <cmath>
 #include <iterator>
 
+#include "../commands.h"
+#include "../output.h"
 #include "analysis/frame_statistics.h"
 #include "analysis/hitches.h"
 #include "analysis/top_slices.h"
 #include "base/text.h"
 #include "capture/load.h"
-#include "commands.h"
-#include "output.h"
 
 namespace sightline::cli {
 namespace {

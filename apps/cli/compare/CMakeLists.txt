@@ -1,0 +1,1 @@
+target_sources(sightline PRIVATE compare_command.cpp)

@@ -1,0 +1,1 @@
+target_sources(sightline PRIVATE report_command.cpp)

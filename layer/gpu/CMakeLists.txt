@@ -1,0 +1,3 @@
+target_sources(VkLayer_sightline PRIVATE
+  batch_wrapper.cpp command_buffer.cpp command_pools.cpp device_events.cpp device_timeline.cpp gpu_clock.cpp
+  playback.cpp query_slots.cpp recording.cpp result_memory.cpp sync_links.cpp)

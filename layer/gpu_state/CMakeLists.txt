@@ -1,0 +1,1 @@
+target_sources(VkLayer_sightline PRIVATE memory_module.cpp gpu_state_sampler.cpp)

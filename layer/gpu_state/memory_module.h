@@ -1,0 +1,9 @@
+#pragma once
+
+#include "layer/device_module.h"
+
+namespace sightline::layer {
+
+std::unique_ptr<DeviceModule> plan_memory(DevicePlan& plan, const Options& options);
+
+}  // namespace sightline::layer

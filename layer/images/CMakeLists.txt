@@ -1,0 +1,1 @@
+target_sources(VkLayer_sightline PRIVATE images_module.cpp)

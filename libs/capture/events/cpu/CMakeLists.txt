@@ -1,0 +1,1 @@
+target_sources(sightline_recording PRIVATE cpu_events.cpp)

@@ -1,0 +1,1 @@
+target_sources(sightline_recording PRIVATE gpu_state_events.cpp)

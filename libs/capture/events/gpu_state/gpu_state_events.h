@@ -1,0 +1,9 @@
+#pragma once
+
+#include "capture/timeline/event_reader.h"
+
+namespace sightline {
+
+std::unique_ptr<EventReader> make_gpu_state_reader(EventContext& context);
+
+}  // namespace sightline

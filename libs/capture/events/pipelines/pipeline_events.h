@@ -1,0 +1,9 @@
+#pragma once
+
+#include "capture/timeline/event_reader.h"
+
+namespace sightline {
+
+std::unique_ptr<EventReader> make_pipeline_reader(EventContext& context);
+
+}  // namespace sightline

@@ -1,0 +1,1 @@
+target_sources(sightline_recording PRIVATE task_events.cpp)

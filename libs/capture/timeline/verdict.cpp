@@ -1,0 +1,51 @@
+#include "capture/timeline/verdict.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace sightline {
+namespace {
+
+constexpr std::string_view kVerdictNames[kVerdicts] = {"unknown", "gpu", "cpu", "vsync", "idle", "mixed"};
+constexpr std::string_view kVerdictLabels[kVerdicts] = {"Unknown",     "GPU-bound", "CPU-bound",
+                                                        "Vsync-bound", "Idle",      "Mixed"};
+constexpr double kPrevailingShare = 0.6;
+
+}  // namespace
+
+Verdict verdict_of(const Frame& frame) {
+  if (frame.cpu.duration() <= 0 || !frame.gpu_busy) return Verdict::kUnknown;
+  const auto share = [&](int64_t time) {
+    return static_cast<double>(time) / static_cast<double>(frame.cpu.duration());
+  };
+  const double gpu = share(*frame.gpu_busy);
+  if (!frame.cpu_busy) return gpu >= kBusyShare ? Verdict::kGpu : Verdict::kUnknown;
+  const double cpu = share(*frame.cpu_busy);
+  const Verdict busier = gpu >= cpu ? Verdict::kGpu : Verdict::kCpu;
+  if (std::max(cpu, gpu) >= kBusyShare) return busier;
+  if (frame.paced_by_display) return Verdict::kVsync;
+  // The thread sleeps until another has done its work.
+  const double sleep = share(frame.sleep.value_or(0));
+  if (sleep > gpu && frame.busiest_thread.value_or(0) >= kBusyShare) return Verdict::kCpu;
+  // Without a limiter, the two take turns, or the time goes into handing work over.
+  const double unused = frame.sleep ? std::min(sleep, 1 - std::max(cpu, gpu)) : 1 - cpu - gpu;
+  return unused < 1 - kBusyShare && cpu + gpu >= 0.5 ? busier : Verdict::kIdle;
+}
+
+std::string_view name_of(Verdict verdict) {
+  return kVerdictNames[static_cast<size_t>(verdict)];
+}
+
+std::string_view label_of(Verdict verdict) {
+  return kVerdictLabels[static_cast<size_t>(verdict)];
+}
+
+Verdict VerdictTally::overall() const {
+  const double judged = std::accumulate(time_ + 1, time_ + kVerdicts, 0.0);
+  if (judged <= static_cast<double>(time(Verdict::kUnknown))) return Verdict::kUnknown;
+  const int64_t* longest = std::max_element(time_ + 1, time_ + kVerdicts);
+  return static_cast<double>(*longest) >= kPrevailingShare * judged ? static_cast<Verdict>(longest - time_)
+                                                                    : Verdict::kMixed;
+}
+
+}  // namespace sightline
