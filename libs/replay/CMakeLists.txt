@@ -1,0 +1,2 @@
+add_library(sightline_replay STATIC replay.cpp)
+target_link_libraries(sightline_replay PUBLIC sightline_capture PRIVATE sightline_launch)
