@@ -1,175 +1,103 @@
 #include "trace_analyzer/capture_page.h"
 
-#include <QCoreApplication>
-#include <QKeyEvent>
-#include <QScopedValueRollback>
-#include <QSettings>
+#include <QBoxLayout>
+#include <QStackedWidget>
 #include <QTabBar>
-#include <QTabWidget>
+#include <algorithm>
 
-#include "trace_analyzer/panels/bookmarks_panel.h"
-#include "trace_analyzer/panels/details_panel.h"
-#include "trace_analyzer/panels/flame_panel.h"
-#include "trace_analyzer/panels/frame_tables.h"
-#include "trace_analyzer/panels/panel_support.h"
-#include "trace_analyzer/panels/search_bar.h"
-#include "trace_analyzer/panels/statistics_panel.h"
-#include "trace_analyzer/timeline/timeline_pane.h"
+#include "trace_analyzer/frame_view/frame_view.h"
+#include "trace_analyzer/stream_view/stream_view.h"
+#include "trace_analyzer/summary/headline.h"
+#include "trace_analyzer/summary/summary_view.h"
+#include "trace_analyzer/timeline_page.h"
 #include "ui/plain_text.h"
 
 namespace sightline::analyzer {
 namespace {
 
-// The first pane takes whatever the window gains or loses. The second keeps the size that it was last given.
-void arrange(QSplitter& splitter, QWidget* main, QWidget* side, const char* setting, int usual_size) {
-  splitter.addWidget(main);
-  splitter.addWidget(side);
-  splitter.setChildrenCollapsible(false);
-  splitter.setStretchFactor(0, 1);
-  splitter.setSizes({1, std::max(1, QSettings().value(setting, usual_size).toInt())});
-  QObject::connect(&splitter, &QSplitter::splitterMoved,
-                   [&splitter, setting] { QSettings().setValue(setting, splitter.sizes().back()); });
-}
-
-QString title_with_count(const QString& title, size_t count) {
-  return count == 0 ? title : title + " (" + ui::to_display(grouped(count)) + ")";
+View view_made_for(const Store& store) {
+  const std::string_view mode = store.fact("Capture").value_or("");
+  if (mode.starts_with("frame")) return View::kFrame;
+  return mode.starts_with("stream") ? View::kStream : View::kTimeline;
 }
 
 }  // namespace
 
-CapturePage::CapturePage(DocumentPtr document, const ViewState& state, QWidget* parent)
-    : QSplitter(parent),
-      document_(std::move(document)),
-      timeline_(new TimelinePane(document_, state)),
-      search_(new SearchBar(document_, *timeline_)),
-      details_(new DetailsPanel),
-      tables_(new QTabWidget),
-      statistics_(new StatisticsPanel(document_)),
-      flame_(new FlamePanel(document_)) {
-  add_tables();
-  add_bookmarks();
-  const int line = fontMetrics().height();
-  auto* left = new QSplitter(Qt::Vertical);
-  arrange(*left, timeline_, tables_, "tables_height", 14 * line);
-  arrange(*this, left, details_, "details_width", 21 * line);
-  setFocusProxy(timeline_);
+CapturePage::CapturePage(const DocumentPtr& document, const ViewState& state, QWidget* parent)
+    : QWidget(parent), switcher_(new QTabBar), stack_(new QStackedWidget) {
+  ViewContext context{document, nullptr, [this](View view) { show_view(view); },
+                      [this](const std::string& path) { emit open_requested(ui::from_path(path)); }};
+  timeline_page_ = new TimelinePage(context, state);
+  context.timeline = &timeline();
+  add_view(View::kSummary, make_summary_view(context));
+  add_view(View::kTimeline, timeline_page_);
+  add_view(View::kFrame, make_frame_view(context));
+  add_view(View::kStream, make_stream_view(context));
 
-  // Queued, because following a link rewrites the text in which the click is still being handled.
-  connect(details_, &DetailsPanel::slice_chosen, timeline_, &TimelinePane::reveal_slice,
-          Qt::QueuedConnection);
-  connect(timeline_, &TimelinePane::selection_changed, this, &CapturePage::describe_selection);
-  connect(statistics_, &StatisticsPanel::totals_changed, this, [this] {
-    if (timeline_->selected_slice()) describe_selection();
+  switcher_->setObjectName("Views");
+  switcher_->setDocumentMode(true);
+  switcher_->setDrawBase(false);
+  switcher_->setExpanding(false);
+  switcher_->setUsesScrollButtons(false);
+  switcher_->setFocusPolicy(Qt::NoFocus);
+  auto* bar = new QHBoxLayout;
+  bar->setContentsMargins(0, 2, 0, 0);
+  bar->addWidget(switcher_);
+  bar->addWidget(make_headline(context), 1);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(bar);
+  layout->addWidget(stack_, 1);
+
+  connect(switcher_, &QTabBar::currentChanged, this, [this](int index) {
+    stack_->setCurrentIndex(index);
+    setFocusProxy(stack_->currentWidget());
+    if (isVisible()) setFocus();
+    emit view_changed();
   });
-  connect(timeline_, &TimelinePane::range_changed, this, &CapturePage::follow_range);
-  const auto follow_filters = [this] {
-    search_->set_scope(filters());
-    follow_range();
-  };
-  connect(timeline_, &TimelinePane::filter_changed, this, follow_filters);
-  follow_filters();
+  show_view(View::kTimeline);
+  show_view(view_made_for(document->store));
 }
 
 CapturePage::~CapturePage() {
-  // The timeline outlives this object's members by a moment, and may speak as it loses the focus.
-  timeline_->disconnect(this);
-  delete search_;
+  // The other views use the timeline to the last.
+  for (int i = stack_->count(); i-- > 0;) {
+    if (stack_->widget(i) != timeline_page_) delete stack_->widget(i);
+  }
+}
+
+TimelinePane& CapturePage::timeline() const {
+  return timeline_page_->timeline();
 }
 
 SearchBar& CapturePage::search_bar() const {
-  return *search_;
+  return timeline_page_->search_bar();
 }
 
 void CapturePage::show_panels(bool tables, bool details) {
-  tables_->setVisible(tables);
-  details_->setVisible(details);
+  timeline_page_->show_panels(tables, details);
 }
 
-void CapturePage::add_tables() {
-  tables_->setObjectName("Tables");
-  tables_->setDocumentMode(true);
-  tables_->tabBar()->setFocusPolicy(Qt::TabFocus);
-  tables_->addTab(statistics_, "Statistics");
-  tables_->addTab(flame_, "Flame graph");
-  connect(statistics_, &StatisticsPanel::slice_chosen, timeline_, &TimelinePane::reveal_slice);
-  connect(flame_, &FlamePanel::slice_chosen, timeline_, &TimelinePane::reveal_slice);
-
-  if (document_->series.size() > 1) {
-    auto* series = new FigureTable("Frame series");
-    series->set_table(series_table(document_));
-    tables_->addTab(series, title_with_count("Frame series", document_->series.size()));
-    connect(series, &FigureTable::row_chosen, this, [this](size_t row) {
-      const TrackId track = document_->series[row].track;
-      const std::vector<Row>& rows = document_->store.tracks()[track].rows;
-      if (!rows.empty()) timeline_->reveal_slice({track, 0, rows.front().longest(0, rows.front().size())});
-    });
-  }
-  if (!document_->hitches.empty()) {
-    auto* hitches = new FigureTable("Hitches");
-    hitches->set_table(hitch_table(document_));
-    tables_->addTab(hitches, title_with_count("Hitches", document_->hitches.size()));
-    connect(hitches, &FigureTable::row_chosen, this,
-            [this](size_t row) { timeline_->reveal_frame(document_->hitches[row].index); });
-  }
+bool CapturePage::has_view(View view) const {
+  return std::find(views_.begin(), views_.end(), view) != views_.end();
 }
 
-void CapturePage::add_bookmarks() {
-  auto* bookmarks = new BookmarksPanel(document_->store.bounds().start);
-  const int tab = tables_->addTab(bookmarks, {});
-  const auto list = [this, bookmarks, tab] {
-    const std::vector<Bookmark> current = timeline_->state().bookmarks;
-    bookmarks->set_bookmarks(current);
-    const QString title = title_with_count("Bookmarks", current.size());
-    if (tables_->tabText(tab) != title) tables_->setTabText(tab, title);
-  };
-  list();
-  connect(timeline_, &TimelinePane::state_changed, this, list);
-  connect(bookmarks, &BookmarksPanel::edited, timeline_, &TimelinePane::set_bookmarks);
-
-  connect(bookmarks, &BookmarksPanel::time_chosen, this, [this](int64_t time) {
-    timeline_->reveal_time({time, time});
-  });
+View CapturePage::current_view() const {
+  return views_[switcher_->currentIndex()];
 }
 
-Scope CapturePage::filters() const {
-  Scope scope{.tracks = timeline_->shown_tracks(), .names = timeline_->shown_names()};
-  if (scope.tracks->size() == document_->store.tracks().size()) scope.tracks.reset();
-  return scope;
+void CapturePage::show_view(View view) {
+  const auto place = std::find(views_.begin(), views_.end(), view);
+  if (place != views_.end()) switcher_->setCurrentIndex(static_cast<int>(place - views_.begin()));
 }
 
-void CapturePage::follow_range() {
-  Scope scope = filters();
-  scope.range = timeline_->selected_range();
-  statistics_->set_scope(scope, false);
-  flame_->set_scope(scope, true);
-  describe_selection();
-}
-
-void CapturePage::describe_selection() {
-  describing_.cancel();
-  if (const std::optional<SliceRef> slice = timeline_->selected_slice()) {
-    details_->show_description(
-        describe_slice(*document_, *slice, statistics_->totals_of(document_->store.name(*slice))));
-  } else if (const std::optional<Interval> range = timeline_->selected_range()) {
-    describing_.start(
-        [document = document_, range](Progress& /*progress*/) { return describe_range(*document, *range); },
-        [this](Description description) { details_->show_description(std::move(description)); });
-  } else {
-    details_->show_description(describe_capture(*document_));
-  }
-}
-
-void CapturePage::keyPressEvent(QKeyEvent* event) {
-  if (event->key() == Qt::Key_Escape) {
-    timeline_->select_slice(std::nullopt);
-    timeline_->select_range(std::nullopt);
-    return timeline_->setFocus();
-  }
-  if (!is_motion_key(*event) || forwarding_key_) return QSplitter::keyPressEvent(event);
-  // The timeline takes the focus, so that it sees the key's release too.
-  const QScopedValueRollback forwarding(forwarding_key_, true);
-  timeline_->setFocus();
-  QCoreApplication::sendEvent(timeline_->focusProxy(), event);
+void CapturePage::add_view(View view, QWidget* widget) {
+  if (widget == nullptr) return;
+  const ViewName& name = kViewNames[static_cast<size_t>(view)];
+  views_.push_back(view);
+  stack_->addWidget(widget);
+  switcher_->setTabToolTip(switcher_->addTab(name.title), name.key);
 }
 
 }  // namespace sightline::analyzer

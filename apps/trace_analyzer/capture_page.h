@@ -1,55 +1,59 @@
 #pragma once
 
-#include <QPointer>
-#include <QSplitter>
+#include <QWidget>
+#include <vector>
 
-#include "analysis/scope.h"
-#include "trace_analyzer/model/document.h"
 #include "trace_analyzer/model/view_state.h"
-#include "ui/job.h"
+#include "trace_analyzer/view_context.h"
 
-class QTabWidget;
+class QStackedWidget;
+class QTabBar;
 
 namespace sightline::analyzer {
 
-class DetailsPanel;
-class FlamePanel;
 class SearchBar;
-class StatisticsPanel;
-class TimelinePane;
+class TimelinePage;
 
-// One capture's timeline and the panels around it, wired to follow its selection and lead back to it.
-class CapturePage : public QSplitter {
+// One capture's views, under a bar that switches between them and states the conclusion.
+class CapturePage : public QWidget {
   Q_OBJECT
 
  public:
-  CapturePage(DocumentPtr document, const ViewState& state, QWidget* parent = nullptr);
+  CapturePage(const DocumentPtr& document, const ViewState& state, QWidget* parent = nullptr);
   ~CapturePage() override;
 
-  TimelinePane& timeline() const { return *timeline_; }
+  TimelinePane& timeline() const;
   // It is the page's, but the window finds it a place.
   SearchBar& search_bar() const;
   void show_panels(bool tables, bool details);
 
- protected:
-  void keyPressEvent(QKeyEvent* event) override;
+  bool has_view(View view) const;
+  View current_view() const;
+  void show_view(View view);
+
+ signals:
+  void view_changed();
+  void open_requested(const QString& path);
 
  private:
-  void add_tables();
-  void add_bookmarks();
-  Scope filters() const;
-  void follow_range();
-  void describe_selection();
+  void add_view(View view, QWidget* widget);
 
-  DocumentPtr document_;
-  TimelinePane* timeline_;
-  QPointer<SearchBar> search_;
-  DetailsPanel* details_;
-  QTabWidget* tables_;
-  StatisticsPanel* statistics_;
-  FlamePanel* flame_;
-  ui::Job describing_;
-  bool forwarding_key_ = false;
+  QTabBar* switcher_;
+  QStackedWidget* stack_;
+  TimelinePage* timeline_page_;
+  // In the order of the switcher and the stack.
+  std::vector<View> views_;
 };
+
+struct ViewName {
+  View view;
+  const char* title;
+  const char* key;
+};
+
+constexpr ViewName kViewNames[] = {{View::kSummary, "Summary", "Ctrl+1"},
+                                   {View::kTimeline, "Timeline", "Ctrl+2"},
+                                   {View::kFrame, "Frame", "Ctrl+3"},
+                                   {View::kStream, "Stream", "Ctrl+4"}};
 
 }  // namespace sightline::analyzer

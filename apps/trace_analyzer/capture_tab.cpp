@@ -99,6 +99,8 @@ bool CaptureTab::is_out_of_date() const {
 
 void CaptureTab::show_document(DocumentPtr document) {
   remember_view();
+  std::optional<View> view;
+  if (page_ != nullptr) view = page_->current_view();
   delete std::exchange(page_, nullptr);
   document_ = std::move(document);
   std::vector<std::string> warnings = document_->warnings;
@@ -107,6 +109,10 @@ void CaptureTab::show_document(DocumentPtr document) {
     if (!state) warnings.insert(warnings.begin(), state.error().message);
     page_ = new CapturePage(document_, state ? *state : ViewState{});
     pages_->addWidget(page_);
+    if (view) page_->show_view(*view);
+    connect(page_, &CapturePage::view_changed, this, &CaptureTab::page_changed);
+    // Queued, because opening this very file again would delete the view that asks.
+    connect(page_, &CapturePage::open_requested, this, &CaptureTab::open_requested, Qt::QueuedConnection);
     connect(&page_->timeline(), &TimelinePane::state_changed, &remember_soon_, qOverload<>(&QTimer::start));
   }
   warnings_->hide();

@@ -36,17 +36,20 @@ class CaptureTab : public QWidget {
 
   // What is open stays unless the file loads again.
   void load();
+  bool is_loading() const { return loading_.is_running(); }
+  // In place of loading it.
+  void show_document(DocumentPtr document);
   // Whether the file is no longer what was loaded.
   bool is_out_of_date() const;
 
  signals:
   void page_changed();
   void loaded();
+  void open_requested(const QString& path);
   // The message is empty if the load was cancelled.
   void load_failed(const QString& message);
 
  private:
-  void show_document(DocumentPtr document);
   void show_current_page();
   void fail(const QString& message);
   void remember_view();

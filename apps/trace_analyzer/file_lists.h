@@ -5,6 +5,11 @@
 
 namespace sightline::analyzer {
 
+// For file dialogs.
+constexpr const char* kOpenableFiles =
+    "Captures, traces and logs (*.sltrace *.json *.gz *.pftrace *.perfetto-trace *.perfetto *.pb *.trace "
+    "*.csv);;All files (*)";
+
 // The latest first.
 QStringList recent_files();
 void add_recent_file(const QString& path);

@@ -123,22 +123,27 @@ CapturePage* MainWindow::current_page() const {
   return current_tab() != nullptr ? current_tab()->page() : nullptr;
 }
 
+QList<CaptureTab*> MainWindow::capture_tabs() const {
+  return tabs_->findChildren<CaptureTab*>();
+}
+
 void MainWindow::open(const QString& path) {
   outcome_->hide();
   const QString wanted = usual_path(path);
-  for (CaptureTab* tab : tabs_->findChildren<CaptureTab*>()) {
+  for (CaptureTab* tab : capture_tabs()) {
     if (tab->path() != wanted) continue;
     tabs_->setCurrentWidget(tab);
     if (tab->is_out_of_date()) tab->load();
     return;
   }
-  add_tab(wanted);
+  CaptureTab* tab = add_tab(wanted);
+  tab->load();
+  tabs_->setCurrentWidget(tab);
 }
 
-void MainWindow::add_tab(const QString& path) {
-  auto* tab = new CaptureTab(path);
-  const int index = tabs_->addTab(tab, QFileInfo(path).fileName().replace('&', "&&"));
-  tabs_->setTabToolTip(index, ui::plain_tooltip(path));
+void MainWindow::add_closable_tab(QWidget* tab, const QString& title, const QString& tooltip) {
+  const int index = tabs_->addTab(tab, QString(title).replace('&', "&&"));
+  tabs_->setTabToolTip(index, ui::plain_tooltip(tooltip));
   auto* close = new QToolButton;
   close->setText("×");
   close->setAccessibleName("Close the tab");
@@ -146,13 +151,19 @@ void MainWindow::add_tab(const QString& path) {
   close->setFocusPolicy(Qt::NoFocus);
   close->setFixedSize(fontMetrics().height() + 2, fontMetrics().height() + 2);
   tabs_->tabBar()->setTabButton(index, QTabBar::RightSide, close);
+  connect(close, &QToolButton::clicked, this, [this, tab] { close_tab_soon(tab); });
+}
 
-  // Closing is queued, because the tab and its button are still at work.
-  const auto close_soon = [this, tab] {
-    QMetaObject::invokeMethod(
-        this, [this, tab = QPointer(tab)] { close_tab(tabs_->indexOf(tab)); }, Qt::QueuedConnection);
-  };
-  connect(close, &QToolButton::clicked, this, close_soon);
+// Queued, because the tab and its button are still at work.
+void MainWindow::close_tab_soon(QWidget* tab) {
+  QMetaObject::invokeMethod(
+      this, [this, tab = QPointer(tab)] { close_tab(tabs_->indexOf(tab)); }, Qt::QueuedConnection);
+}
+
+CaptureTab* MainWindow::add_tab(const QString& path) {
+  auto* tab = new CaptureTab(path);
+  add_closable_tab(tab, QFileInfo(path).fileName(), path);
+  connect(tab, &CaptureTab::open_requested, this, &MainWindow::open);
   connect(tab, &CaptureTab::page_changed, this, &MainWindow::follow_current_tab);
   connect(tab, &CaptureTab::loaded, this, [this, tab] {
     add_recent_file(tab->path());
@@ -160,12 +171,11 @@ void MainWindow::add_tab(const QString& path) {
     if (CapturePage* page = tab->page())
       connect(&page->timeline(), &TimelinePane::range_changed, menus_, &Menus::update);
   });
-  connect(tab, &CaptureTab::load_failed, this, [this, tab, close_soon](const QString& sentence) {
+  connect(tab, &CaptureTab::load_failed, this, [this, tab](const QString& sentence) {
     if (!sentence.isEmpty()) report_failure(sentence);
-    if (!tab->document()) close_soon();
+    if (!tab->document()) close_tab_soon(tab);
   });
-  tab->load();
-  tabs_->setCurrentIndex(index);
+  return tab;
 }
 
 // Of several files that are opened together, each can fail.
@@ -180,10 +190,14 @@ void MainWindow::report_failure(const QString& sentence) {
 }
 
 void MainWindow::close_tab(int index) {
-  auto* tab = qobject_cast<CaptureTab*>(tabs_->widget(index));
-  if (tab == nullptr) return;
+  QWidget* tab = tabs_->widget(index);
+  if (tab == nullptr || tab == welcome_) return;
   tabs_->removeTab(index);
   delete tab;
+}
+
+bool MainWindow::can_close_current_tab() const {
+  return tabs_->currentWidget() != welcome_;
 }
 
 void MainWindow::close_current_tab() {
@@ -211,18 +225,17 @@ void MainWindow::follow_current_tab() {
     if (search_bars_->indexOf(&page->search_bar()) < 0) search_bars_->addWidget(&page->search_bar());
     search_bars_->setCurrentWidget(&page->search_bar());
   }
-  search_bars_->setVisible(page != nullptr);
-  hints_->setVisible(page != nullptr);
+  const bool shows_timeline = page != nullptr && page->current_view() == View::kTimeline;
+  search_bars_->setVisible(shows_timeline);
+  hints_->setVisible(shows_timeline);
   menus_->update();
 }
 
 void MainWindow::choose_files_to_open() {
   const QStringList recent = recent_files();
   const QString near = current_tab() != nullptr ? current_tab()->path() : recent.value(0);
-  const QStringList paths =
-      QFileDialog::getOpenFileNames(this, "Open", near.isEmpty() ? QString() : QFileInfo(near).path(),
-                                    "Captures, traces and logs (*.sltrace *.json *.gz *.pftrace "
-                                    "*.perfetto-trace *.perfetto *.pb *.trace *.csv);;All files (*)");
+  const QStringList paths = QFileDialog::getOpenFileNames(
+      this, "Open", near.isEmpty() ? QString() : QFileInfo(near).path(), kOpenableFiles);
   for (const QString& path : paths) open(path);
 }
 

@@ -29,7 +29,11 @@ void lend(QMenu& menu, const QList<QAction*>& actions) {
 }  // namespace
 
 Menus::Menus(MainWindow& window)
-    : QObject(&window), window_(window), has_page_([this] { return window_.current_page() != nullptr; }) {
+    : QObject(&window),
+      window_(window),
+      has_page_([this] { return window_.current_page() != nullptr; }),
+      shows_timeline_(
+          [this] { return has_page_() && window_.current_page()->current_view() == View::kTimeline; }) {
   add_file_menu();
   view_ = window_.menuBar()->addMenu("&View");
   go_ = window_.menuBar()->addMenu("&Go");
@@ -44,9 +48,9 @@ void Menus::update() {
   for (const auto& [action, enabled] : conditions_) action->setEnabled(enabled());
   CapturePage* page = window_.current_page();
   const QList<QAction*> none;
-  lend(*view_, page != nullptr ? page->timeline().view_actions() : none);
-  lend(*go_, page != nullptr ? page->timeline().go_actions() : none);
-  lend(*tracks_, page != nullptr ? page->timeline().track_actions() : none);
+  lend(*view_, shows_timeline_() ? page->timeline().view_actions() : none);
+  lend(*go_, shows_timeline_() ? page->timeline().go_actions() : none);
+  lend(*tracks_, shows_timeline_() ? page->timeline().track_actions() : none);
   if (page != nullptr) page->show_panels(show_tables_->isChecked(), show_details_->isChecked());
 }
 
@@ -70,33 +74,51 @@ void Menus::add_file_menu() {
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { list_recent_files(*recent); });
   add(menu, "&Reload", {Qt::Key_F5}, has_tab, [this] { window_.current_tab()->load(); });
   menu.addSeparator();
+  add(menu, "Co&mpare With…", {QKeySequence("Ctrl+D")}, has_page_,
+      [this] { window_.choose_file_to_compare(); });
+  QMenu* others = menu.addMenu("Compare With an O&pen Tab");
+  conditions_.emplace_back(others->menuAction(),
+                           [this] { return has_page_() && window_.capture_tabs().size() > 1; });
+  connect(others, &QMenu::aboutToShow, this, [this, others] { list_tabs_to_compare(*others); });
+  menu.addSeparator();
   add(menu, "&Export Everything…", {QKeySequence("Ctrl+E")}, can_export,
       [this] { window_.exporter().export_capture(window_.current_tab()->document(), std::nullopt); });
   add(
       menu, "Export the Selected Ran&ge…", {QKeySequence("Ctrl+Shift+E")},
       [can_export, range] { return can_export() && range(); },
       [this, range] { window_.exporter().export_capture(window_.current_tab()->document(), range()); });
-  add(menu, "&Save the View as PNG…", {QKeySequence("Ctrl+S")}, can_export,
+  add(
+      menu, "&Save the View as PNG…", {QKeySequence("Ctrl+S")},
+      [this, can_export] { return can_export() && shows_timeline_(); },
       [this, picture] { window_.exporter().save_picture(window_.current_tab()->path(), picture()); });
-  add(menu, "Copy the View as an &Image", {}, has_page_,
+  add(menu, "Copy the View as an &Image", {}, shows_timeline_,
       [picture] { QGuiApplication::clipboard()->setImage(picture()); });
   menu.addSeparator();
-  add(menu, "Close the &Tab", {QKeySequence("Ctrl+W")}, has_tab, [this] { window_.close_current_tab(); });
+  add(
+      menu, "Close the &Tab", {QKeySequence("Ctrl+W")}, [this] { return window_.can_close_current_tab(); },
+      [this] { window_.close_current_tab(); });
   add(menu, "&Quit", {QKeySequence("Ctrl+Q")}, {}, [this] { window_.close(); });
 }
 
 void Menus::add_search_menu() {
   QMenu& menu = *own_menus_.emplace_back(window_.menuBar()->addMenu("&Search"));
-  add(menu, "&Search Slices", {QKeySequence("Ctrl+F"), Qt::Key_Slash}, has_page_,
+  add(menu, "&Search Slices", {QKeySequence("Ctrl+F"), Qt::Key_Slash}, shows_timeline_,
       [this] { window_.current_page()->search_bar().begin_typing(); });
-  add(menu, "&Next Match", {Qt::Key_F3}, has_page_,
+  add(menu, "&Next Match", {Qt::Key_F3}, shows_timeline_,
       [this] { window_.current_page()->search_bar().step(true); });
-  add(menu, "&Previous Match", {QKeySequence("Shift+F3")}, has_page_,
+  add(menu, "&Previous Match", {QKeySequence("Shift+F3")}, shows_timeline_,
       [this] { window_.current_page()->search_bar().step(false); });
 }
 
 void Menus::add_window_menu() {
   QMenu& menu = *own_menus_.emplace_back(window_.menuBar()->addMenu("&Window"));
+  for (const ViewName& name : kViewNames) {
+    add(
+        menu, name.title, {QKeySequence(name.key)},
+        [this, name] { return has_page_() && window_.current_page()->has_view(name.view); },
+        [this, name] { window_.current_page()->show_view(name.view); });
+  }
+  menu.addSeparator();
   show_tables_ = add_panel_toggle(menu, "Show the T&ables", Qt::Key_Q, "show_tables");
   show_details_ = add_panel_toggle(menu, "Show the &Details", QKeySequence("Shift+Q"), "show_details");
   menu.addSeparator();
@@ -109,7 +131,7 @@ void Menus::add_window_menu() {
 
 QAction* Menus::add_panel_toggle(QMenu& menu, const QString& text, const QKeySequence& key,
                                  const char* setting) {
-  QAction* action = add(menu, text, {key}, has_page_, [this] { update(); });
+  QAction* action = add(menu, text, {key}, shows_timeline_, [this] { update(); });
   action->setCheckable(true);
   action->setChecked(QSettings().value(setting, true).toBool());
   connect(action, &QAction::toggled, [setting](bool shown) { QSettings().setValue(setting, shown); });
@@ -124,6 +146,16 @@ void Menus::list_recent_files(QMenu& menu) {
   menu.addSeparator();
   menu.addAction("&Clear the List", this, [this] { window_.clear_recent_files(); })
       ->setEnabled(!paths.isEmpty());
+}
+
+void Menus::list_tabs_to_compare(QMenu& menu) {
+  menu.clear();
+  for (const CaptureTab* tab : window_.capture_tabs()) {
+    if (tab == window_.current_tab()) continue;
+    const QString path = tab->path();
+    menu.addAction(QString(path).replace('&', "&&"), this,
+                   [this, path] { window_.compare(path, window_.current_tab()->path()); });
+  }
 }
 
 void Menus::show_shortcuts() {

@@ -32,10 +32,12 @@ class Menus : public QObject {
   void add_window_menu();
   QAction* add_panel_toggle(QMenu& menu, const QString& text, const QKeySequence& key, const char* setting);
   void list_recent_files(QMenu& menu);
+  void list_tabs_to_compare(QMenu& menu);
   void show_shortcuts();
 
   MainWindow& window_;
   Condition has_page_;
+  Condition shows_timeline_;
   std::vector<std::pair<QAction*, Condition>> conditions_;
   // Those whose actions are the window's own; and those that borrow the current timeline's.
   std::vector<QMenu*> own_menus_;

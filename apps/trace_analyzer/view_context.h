@@ -21,4 +21,13 @@ struct ViewContext {
   std::function<void(const std::string& path)> open_capture;
 };
 
+struct ComparisonContext {
+  DocumentPtr base;
+  DocumentPtr changed;
+  // Goes to the timeline of one of the two.
+  std::function<void(const DocumentPtr& document, SliceRef slice)> reveal;
+  // Replaces the comparison with one the other way round.
+  std::function<void()> swap;
+};
+
 }  // namespace sightline::analyzer

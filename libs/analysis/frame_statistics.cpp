@@ -20,16 +20,11 @@ std::optional<double> frames_per_second(std::span<const int64_t> times) {
 }
 
 std::optional<double> mean_ms(std::span<const Frame> frames, std::optional<int64_t> Frame::*figure) {
-  double total = 0;
-  size_t count = 0;
+  MeanTime mean;
   for (const Frame& frame : frames) {
-    const std::optional<int64_t>& value = frame.*figure;
-    if (!frame.counts_in_statistics() || !value) continue;
-    total += static_cast<double>(*value);
-    ++count;
+    if (frame.counts_in_statistics()) mean.add(frame.*figure);
   }
-  if (count == 0) return std::nullopt;
-  return total / static_cast<double>(count) / kNanosecondsPerMillisecond;
+  return mean.ms();
 }
 
 }  // namespace
@@ -62,15 +57,15 @@ FrameStatistics frame_statistics(const Store& store) {
   return track == nullptr ? FrameStatistics{} : frame_statistics(*track);
 }
 
+std::span<const Frame> frames_in(const Track& track, Interval range) {
+  const auto first = std::partition_point(track.frames.begin(), track.frames.end(),
+                                          [&](const Frame& frame) { return frame.cpu.start < range.start; });
+  return {first, std::partition_point(first, track.frames.end(),
+                                      [&](const Frame& frame) { return frame.cpu.end <= range.end; })};
+}
+
 FrameStatistics frame_statistics(const Track& track, std::optional<Interval> range) {
-  auto first = track.frames.begin();
-  auto last = track.frames.end();
-  if (range) {
-    first =
-        std::partition_point(first, last, [&](const Frame& frame) { return frame.cpu.start < range->start; });
-    last = std::partition_point(first, last, [&](const Frame& frame) { return frame.cpu.end <= range->end; });
-  }
-  FrameStatistics statistics = frame_statistics(std::span(first, last));
+  FrameStatistics statistics = frame_statistics(range ? frames_in(track, *range) : track.frames);
   statistics.sampled = track.info.sampled;
   return statistics;
 }

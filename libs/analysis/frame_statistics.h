@@ -39,6 +39,28 @@ struct FrameSeries {
   size_t hitch_count = 0;
 };
 
+// The mean of the times that were measured.
+class MeanTime {
+ public:
+  void add(std::optional<int64_t> nanoseconds) {
+    total_ += static_cast<double>(nanoseconds.value_or(0));
+    count_ += nanoseconds ? 1 : 0;
+  }
+  size_t count() const { return count_; }
+  std::optional<double> ms() const {
+    return count_ != 0 ? std::optional(total_ / static_cast<double>(count_) / 1e6) : std::nullopt;
+  }
+
+ private:
+  double total_ = 0;
+  size_t count_ = 0;
+};
+
+// A whole frame after start-up that no frame capture slowed.
+inline bool is_ordinary(const Frame& frame) {
+  return frame.counts_in_statistics() && !frame.disturbed;
+}
+
 class Store;
 struct Track;
 
@@ -52,6 +74,8 @@ FrameStatistics frame_statistics(std::span<const Frame> frames);
 FrameStatistics frame_statistics(const Store& store);
 // Of all its frames, or those that lie wholly in the range.
 FrameStatistics frame_statistics(const Track& track, std::optional<Interval> range = std::nullopt);
+// Those that lie wholly in the range.
+std::span<const Frame> frames_in(const Track& track, Interval range);
 std::vector<FrameSeries> frame_series(const Store& store);
 
 }  // namespace sightline

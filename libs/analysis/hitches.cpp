@@ -1,5 +1,6 @@
 #include "analysis/hitches.h"
 
+#include "analysis/frame_statistics.h"
 #include "base/hitch_rule.h"
 #include "capture/store/store.h"
 
@@ -9,7 +10,7 @@ std::vector<Hitch> find_hitches(std::span<const Frame> frames) {
   std::vector<size_t> places;
   std::vector<double> times;
   for (size_t i = 0; i < frames.size(); ++i) {
-    if (!frames[i].counts_in_statistics()) continue;
+    if (!is_ordinary(frames[i])) continue;
     places.push_back(i);
     times.push_back(static_cast<double>(frames[i].cpu.duration()));
   }

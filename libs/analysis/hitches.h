@@ -18,7 +18,7 @@ struct Hitch {
 class Store;
 
 // The frames that take at least 1.5 times, and 4 ms more than, the median of the 19 around them, in order.
-// Near either end the 19 are the first or the last. Start-up and cut frames take no part.
+// Near either end the 19 are the first or the last. Start-up, cut and disturbed frames take no part.
 std::vector<Hitch> find_hitches(std::span<const Frame> frames);
 // Among the store's main frames.
 std::vector<Hitch> find_hitches(const Store& store);

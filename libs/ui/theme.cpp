@@ -10,6 +10,8 @@
 #include <QToolTip>
 #include <array>
 
+#include "capture/timeline/verdict.h"
+
 namespace sightline::ui {
 namespace {
 
@@ -128,6 +130,14 @@ Shades shades_of(Work work) {
       return {0x6a5fb5, 0xbdb5ec};
     case Work::kCompute:
       return {0xd78fb8, 0xcc79a7};
+    case Work::kCompile:
+      return {0xb85c9e, 0x9c3d82};
+    case Work::kVsync:
+      return {0x1f9e7a, 0x00805e};
+    case Work::kIdle:
+      return {0x8b919b, 0x9aa1ab};
+    case Work::kMixed:
+      return {0xa99be0, 0x7465c2};
     case Work::kProblem:
       return {0xf0603a, 0xd1400f};
   }
@@ -180,6 +190,12 @@ const ThemeColors& theme_colors() {
 
 QColor color_of(Work work) {
   return shades_of(work).current();
+}
+
+QColor color_of(Verdict verdict) {
+  constexpr Work kWorks[kVerdicts] = {Work::kWait,  Work::kGpu,  Work::kCpu,
+                                      Work::kVsync, Work::kIdle, Work::kMixed};
+  return color_of(kWorks[static_cast<size_t>(verdict)]);
 }
 
 QColor text_color_on(const QColor& background) {

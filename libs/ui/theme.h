@@ -6,6 +6,10 @@
 
 class QMenu;
 
+namespace sightline {
+enum class Verdict : uint8_t;
+}
+
 namespace sightline::ui {
 
 enum class ThemeChoice : uint8_t { kDesktop, kDark, kLight };
@@ -24,6 +28,12 @@ enum class Work : uint8_t {
   kRenderPass,
   kCompute,
   kTransfer,
+  // A stall that is not the frame's own work: compiling a pipeline, or waiting for a core.
+  kCompile,
+  // With kGpu and kCpu, the verdicts.
+  kVsync,
+  kIdle,
+  kMixed,
   // A hitch, or lost events.
   kProblem,
 };
@@ -48,6 +58,7 @@ void add_theme_menu(QMenu& menu);
 bool is_dark_theme();
 const ThemeColors& theme_colors();
 QColor color_of(Work work);
+QColor color_of(Verdict verdict);
 // Black or white, whichever reads better.
 QColor text_color_on(const QColor& background);
 

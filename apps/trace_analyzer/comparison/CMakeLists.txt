@@ -1,0 +1,1 @@
+target_sources(sightline_analyzer_window PRIVATE comparison_view.cpp)

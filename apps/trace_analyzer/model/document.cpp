@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "analysis/conclusions.h"
 #include "base/text.h"
 #include "capture/load.h"
 #include "capture/pool/recovery.h"
@@ -14,7 +15,8 @@ Document::Document(std::string file, Store loaded)
       store(std::move(loaded)),
       statistics(frame_statistics(store)),
       hitches(find_hitches(store)),
-      series(frame_series(store)) {
+      series(frame_series(store)),
+      conclusions(std::make_shared<Conclusions>(conclude(store))) {
   for (const Hitch& hitch : hitches) {
     if (const auto slice = slice_of_frame(store, hitch.index)) hitches_by_slice[*slice] = hitch;
   }

@@ -11,6 +11,10 @@
 #include "base/result.h"
 #include "capture/progress.h"
 
+namespace sightline {
+struct Conclusions;
+}
+
 namespace sightline::analyzer {
 
 // An open capture and everything worked out from it. Made on a worker, and shared as const from then on.
@@ -23,6 +27,7 @@ struct Document {
   std::vector<Hitch> hitches;
   std::map<SliceRef, Hitch> hitches_by_slice;
   std::vector<FrameSeries> series;
+  std::shared_ptr<const Conclusions> conclusions;
   // Whatever the reader must know before trusting the picture, lost events first.
   std::vector<std::string> warnings;
 };

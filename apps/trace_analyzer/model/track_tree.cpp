@@ -12,12 +12,34 @@ namespace {
 // About a screenful.
 constexpr size_t kRowsLeftUnfolded = 48;
 constexpr size_t kCounterRows = 2;
+constexpr size_t kMostQueuedRows = 3;
 constexpr size_t kMostRowsOfSideGroup = 16;
 constexpr size_t kMostProcessesInFileOrder = 4;
 constexpr size_t kMostThreadsInFileOrder = 8;
 
 bool is_graphics(TrackKind kind) {
   return kind <= TrackKind::kGpuQueue;
+}
+
+// What the layer samples beside the program's own work is for a second look, however short the timeline is.
+void fold_samples(const Store& store, std::vector<TrackNode>& nodes) {
+  const bool is_own_capture = store.fact("Capture").has_value();
+  const auto is_sampled = [&](const Track& track) {
+    const TrackKind kind = track.info.kind;
+    return kind == TrackKind::kThreadStates || kind == TrackKind::kStackSamples ||
+           (is_own_capture && (kind == TrackKind::kCpuCore ||
+                               (kind == TrackKind::kCounter && track.info.group_rank >= rank::kGpuState &&
+                                (track.info.group_rank < rank::kAsync || track.info.thread != 0))));
+  };
+  for (TrackNode& node : nodes) {
+    if (node.kind == TrackNode::Kind::kProcess) continue;
+    const auto first = store.tracks().begin() + node.track;
+    // Folded, a track keeps its first row: one batch of a deep queue, the root of a stack.
+    if (std::all_of(first, store.tracks().begin() + node.end_track, is_sampled) ||
+        (node.is_track() && first->info.kind == TrackKind::kQueuedBatches && node.rows > kMostQueuedRows)) {
+      node.starts_collapsed = true;
+    }
+  }
 }
 
 void put_busy_threads_first(const Store& store, std::vector<TrackNode>& nodes) {
@@ -71,9 +93,11 @@ TrackTree::TrackTree(const Store& store) : nodes_(1) {
       return tracks[nodes_[id].track].info.process == frames->info.process;
     });
   }
-  if (nodes_[kRoot].rows <= kRowsLeftUnfolded) return;
-  put_busy_threads_first(store, nodes_);
-  choose_folds(store);
+  if (nodes_[kRoot].rows > kRowsLeftUnfolded) {
+    put_busy_threads_first(store, nodes_);
+    choose_folds(store);
+  }
+  fold_samples(store, nodes_);
   if (!shows_a_track(nodes_, kRoot)) unfold_first_track(nodes_);
 }
 

@@ -8,10 +8,20 @@ namespace sightline::analyzer {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kCategoryTitles[] = {
-    {category::kFrame, "Frame, on the CPU"}, {category::kGpuFrame, "Frame, on the GPU"},
-    {category::kApi, "Vulkan call"},         {category::kBatch, "GPU batch"},
-    {category::kLabel, "Debug label"},       {category::kPass, "GPU pass"},
-    {category::kCommand, "GPU command"},     {category::kLost, "Gap in the recording"},
+    {category::kFrame, "Frame, on the CPU"},
+    {category::kGpuFrame, "Frame, on the GPU"},
+    {category::kApi, "Vulkan call"},
+    {category::kBatch, "GPU batch"},
+    {category::kLabel, "Debug label"},
+    {category::kPass, "GPU pass"},
+    {category::kCommand, "GPU command"},
+    {category::kLost, "Gap in the recording"},
+    {category::kTask, "User task"},
+    {category::kCompile, "Pipeline compilation"},
+    {category::kAllocation, "Memory allocation"},
+    {category::kQueued, "Batch, waiting in its queue"},
+    {category::kOwnWork, "Sightline's own GPU work"},
+    {category::kDisplay, "Frame, on the display"},
 };
 
 }  // namespace

@@ -43,6 +43,11 @@ constexpr Rule kRules[] = {
     {category::kFrame, "", Work::kFrame},
     {category::kGpuFrame, "", Work::kFrame},
     {category::kLost, "", Work::kProblem},
+    {category::kCompile, "", Work::kCompile},
+    {category::kAllocation, "", Work::kResource},
+    {category::kQueued, "", Work::kWait},
+    {category::kOwnWork, "", Work::kIdle},
+    {category::kDisplay, "", Work::kVsync},
 };
 
 // For names that say nothing about the kind of work. None is near the red of a problem.
@@ -58,6 +63,9 @@ uint8_t style_of(const SliceName& name) {
       return static_cast<uint8_t>(rule.work);
     }
   }
+  // A thread's states, whichever source names them.
+  if (name.text == "Running") return static_cast<uint8_t>(Work::kCpu);
+  if (name.text == "Waiting for a core") return static_cast<uint8_t>(Work::kCompile);
   // Not std::hash, so that a name has the same colour in every build.
   uint32_t hash = 0;
   for (const char letter : without_last_number(name.text)) hash = hash * 31 + static_cast<uint8_t>(letter);
