@@ -122,22 +122,122 @@ class FlameBuilder {
   bool truncated_ = false;
 };
 
-}  // namespace
-
-std::optional<FlameGraph> flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
-                                      Progress& progress) {
-  std::vector<RowPart> parts = rows_in_scope(store, scope);
-  std::erase_if(parts, [&](const RowPart& part) {
-    const TrackKind kind = store.tracks()[part.track].info.kind;
-    return kind == TrackKind::kFrames || kind == TrackKind::kGpuFrames || kind == TrackKind::kLostEvents ||
-           kind == TrackKind::kAsync;
-  });
+std::optional<FlameGraph> flame_graph_of(const Store& store, const Scope& scope,
+                                         const std::vector<RowPart>& parts, size_t most_nodes,
+                                         Progress& progress) {
   WorkMeter meter(progress, count_slices(parts));
   FlameBuilder builder(store, scope, most_nodes);
   for (const Family& family : families_of(store, parts)) {
     if (!builder.add(family, meter)) return std::nullopt;
   }
   return std::move(builder).finish();
+}
+
+std::vector<RowPart> sampled_rows(const Store& store, const Scope& scope) {
+  std::vector<RowPart> parts = rows_in_scope(store, scope);
+  std::erase_if(parts, [&](const RowPart& part) {
+    return store.tracks()[part.track].info.kind != TrackKind::kStackSamples;
+  });
+  return parts;
+}
+
+class FunctionTally {
+ public:
+  FunctionTally(const Store& store, const Scope& scope) : store_(store), scope_(scope) {}
+
+  [[nodiscard]] bool add(const Family& family, WorkMeter& meter) {
+    const auto enter = [this](const NestedSlice& slice, uint32_t /*parent*/) {
+      const uint32_t place = place_of(slice);
+      Entry& entry = entries_[place];
+      if (!scope_.shows_name(slice.name)) return place;
+      if (entry.open++ == 0) add_saturating(entry.function.total_ns, slice.clipped_ns);
+      if (slice.clipped_ns > entry.longest_ns) {
+        entry.longest_ns = slice.clipped_ns;
+        entry.function.longest = slice.ref;
+      }
+      return place;
+    };
+    const auto leave = [this](const NestedSlice& slice) {
+      if (!scope_.shows_name(slice.name)) return;
+      --entries_[slice.tag].open;
+      add_saturating(entries_[slice.tag].function.self_ns, slice.self_ns);
+    };
+    return walk_nested(family, scope_.range, 0, meter, enter, leave);
+  }
+
+  SampledFunctions finish(size_t limit) const {
+    SampledFunctions result;
+    for (const Entry& entry : entries_) {
+      if (entry.function.total_ns != 0) result.functions.push_back(entry.function);
+      add_saturating(result.sampled_ns, entry.function.self_ns);
+    }
+    std::sort(result.functions.begin(), result.functions.end(),
+              [](const SampledFunction& a, const SampledFunction& b) {
+                return std::tie(b.self_ns, b.total_ns, a.name) < std::tie(a.self_ns, a.total_ns, b.name);
+              });
+    result.functions.resize(std::min(limit, result.functions.size()));
+    return result;
+  }
+
+ private:
+  struct Entry {
+    SampledFunction function;
+    int64_t longest_ns = 0;
+    // How often it is on the stack.
+    uint32_t open = 0;
+  };
+
+  uint32_t place_of(const NestedSlice& slice) {
+    const std::optional<ArgumentValue> argument = store_.argument(slice.ref, "module");
+    const auto* text = argument ? std::get_if<std::string_view>(&*argument) : nullptr;
+    const std::string_view module = text != nullptr ? *text : std::string_view();
+    const auto [found, is_new] = places_.try_emplace({slice.name, module}, entries_.size());
+    if (is_new) entries_.push_back({{.name = store_.name(slice.name).text, .module = module}});
+    return found->second;
+  }
+
+  const Store& store_;
+  const Scope& scope_;
+  std::map<std::pair<NameId, std::string_view>, uint32_t> places_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+std::optional<FlameGraph> flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
+                                      Progress& progress) {
+  // The layer's cores show the time of the program's threads once more. A system trace has nothing else.
+  const bool cores_repeat_threads =
+      std::any_of(store.tracks().begin(), store.tracks().end(),
+                  [](const Track& track) { return track.info.kind == TrackKind::kThreadStates; });
+  std::vector<RowPart> parts = rows_in_scope(store, scope);
+  std::erase_if(parts, [&](const RowPart& part) {
+    const TrackKind kind = store.tracks()[part.track].info.kind;
+    if (kind == TrackKind::kCpuCore) return cores_repeat_threads;
+    return kind < TrackKind::kBatches || kind > TrackKind::kThread;
+  });
+  return flame_graph_of(store, scope, parts, most_nodes, progress);
+}
+
+std::optional<FlameGraph> sampled_flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
+                                              Progress& progress) {
+  std::optional<FlameGraph> graph =
+      flame_graph_of(store, scope, sampled_rows(store, scope), most_nodes, progress);
+  if (!graph) return std::nullopt;
+  graph->nodes.front().name = "All samples";
+  graph->is_sampled = true;
+  return graph;
+}
+
+std::optional<SampledFunctions> hottest_functions(const Store& store, const Scope& scope, size_t limit,
+                                                  Progress& progress) {
+  const std::vector<RowPart> parts = sampled_rows(store, scope);
+  WorkMeter meter(progress, count_slices(parts));
+  FunctionTally tally(store, scope);
+  for (const Family& family : families_of(store, parts)) {
+    if (!tally.add(family, meter)) return std::nullopt;
+  }
+  return tally.finish(limit);
 }
 
 }  // namespace sightline

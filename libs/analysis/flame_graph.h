@@ -33,11 +33,38 @@ struct FlameGraph {
   std::vector<FlameNode> nodes;
   // There were too many nodes, so some slices count as their parent's self time.
   bool truncated = false;
+  bool is_sampled = false;
 };
 
-// Frames, lost events and asynchronous slices are left out, being no work of a thread or queue. A slice whose
-// name is hidden gives way to those in it. Nothing if cancelled.
+// Only the timed work of threads and queues: no frames, asynchronous slices, thread states or samples. A
+// slice whose name is hidden gives way to those in it. Nothing if cancelled.
 std::optional<FlameGraph> flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
                                       Progress& progress);
+
+// The same of the sampled call stacks, by thread. Times are estimates: samples times their period.
+std::optional<FlameGraph> sampled_flame_graph(const Store& store, const Scope& scope, size_t most_nodes,
+                                              Progress& progress);
+
+struct SampledFunction {
+  // These point into the store.
+  std::string_view name;
+  std::string_view module;
+  // On top of the stack; and anywhere on it, with a recursion counted once.
+  int64_t self_ns = 0;
+  int64_t total_ns = 0;
+  // Its longest stretch on a stack.
+  SliceRef longest;
+};
+
+struct SampledFunctions {
+  // The greatest self time first.
+  std::vector<SampledFunction> functions;
+  // Of all functions, those beyond the limit too.
+  int64_t sampled_ns = 0;
+};
+
+// Empty if the scope has no samples. Nothing if cancelled.
+std::optional<SampledFunctions> hottest_functions(const Store& store, const Scope& scope, size_t limit,
+                                                  Progress& progress);
 
 }  // namespace sightline
