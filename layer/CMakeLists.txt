@@ -9,7 +9,7 @@ add_custom_command(
 add_library(VkLayer_sightline MODULE
   ${generated}/device_table.h ${generated}/device_hooks.cpp
   cpu_clock.cpp device.cpp device_capabilities.cpp entry.cpp flight_log.cpp instance.cpp object_facts.cpp
-  event_writer.cpp recorder.cpp settings.cpp
+  event_writer.cpp recorder.cpp settings.cpp thread_times.cpp
   hooks/command_handlers.cpp hooks/object_handlers.cpp hooks/queue_handlers.cpp hooks/sync_handlers.cpp
   service/capture_desk.cpp service/capture_session.cpp service/control_server.cpp service/flight_recorder.cpp
   service/frame_gate.cpp service/live_metrics.cpp service/runtime.cpp service/service.cpp service/status_line.cpp
@@ -35,6 +35,6 @@ set_target_properties(VkLayer_sightline PROPERTIES LINK_DEPENDS ${exports})
 math(EXPR SIGHTLINE_POINTER_BITS "${CMAKE_SIZEOF_VOID_P} * 8")
 configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d/VkLayer_sightline.json @ONLY)
 
-foreach(part counters cpu gpu gpu_state hud images keys pipelines tasks)
+foreach(part counters cpu display gpu gpu_state hud images keys pipelines tasks)
   add_subdirectory(${part})
 endforeach()

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "layer/counters/counters_module.h"
+#include "layer/display/display_watch.h"
 #include "layer/gpu_state/memory_module.h"
 #include "layer/hooks/handlers.h"
 #include "layer/hooks/hook_table.h"
@@ -19,7 +20,8 @@ namespace {
 constinit std::atomic<uint32_t> g_last_device_id{0};
 
 // By ModuleId.
-constexpr ModulePlanner kModulePlanners[kModules] = {plan_pipelines, plan_memory, plan_counters, plan_images};
+constexpr ModulePlanner kModulePlanners[kModules] = {plan_pipelines, plan_memory, plan_counters, plan_images,
+                                                     plan_display};
 
 void load_device_functions(Device& device, const Instance& instance) {
   for (const DeviceHook& hook : device_hooks()) {

@@ -13,8 +13,8 @@ struct Device;
 class DevicePlan;
 
 // In the order in which they start, so the last one's hooks are the outermost.
-enum class ModuleId : uint8_t { kPipelines, kMemory, kCounters, kImages };
-constexpr size_t kModules = 4;
+enum class ModuleId : uint8_t { kPipelines, kMemory, kCounters, kImages, kDisplay };
+constexpr size_t kModules = 5;
 
 // The running capture, as the service thread lends it out.
 class BlobWriter {

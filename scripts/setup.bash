@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 # the tests link are build packages.
 BUILD_PACKAGES=(
   g++ cmake ninja-build ccache python3 glslang-tools
-  libvulkan-dev libxcb1-dev libxcb-xinput-dev libwayland-dev libxkbcommon-dev libstb-dev
+  libvulkan-dev libxcb1-dev libxcb-randr0-dev libxcb-xinput-dev libwayland-dev libxkbcommon-dev libstb-dev
   libsimdjson-dev libsqlite3-dev zlib1g-dev libzstd-dev spirv-tools libspirv-cross-c-shared-dev
   libspdlog-dev libfmt-dev libcli11-dev nlohmann-json3-dev libxxhash-dev
   libprotobuf-dev protobuf-compiler libprotozero-dev

@@ -1,6 +1,7 @@
 #include "layer/gpu/device_timeline.h"
 
 #include "base/text.h"
+#include "layer/cpu/cpu_sampler.h"
 #include "layer/device.h"
 #include "layer/failure.h"
 #include "layer/flight_log.h"
@@ -121,7 +122,8 @@ void DeviceTimeline::mark_conflicts(const Queue& own, Batch& batch) {
   }
 }
 
-Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks) const {
+Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks,
+                                     uint64_t awake_ns) const {
   return {.kind = kind,
           .flags = static_cast<uint8_t>((windows_.any() ? Mark::kHasSwapchain : 0) |
                                         (g_hot.disturbed ? Mark::kDisturbed : 0)),
@@ -129,7 +131,10 @@ Mark DeviceTimeline::delimiting_mark(MarkKind kind, uint64_t number, uint64_t ti
           .thread = this_thread_id(),
           .number = number,
           .ticks = ticks,
-          .waited = t_thread.waited};
+          .waited = t_thread.waited,
+          .waited_for_display = t_thread.waited_for_display,
+          .awake_ns = awake_ns,
+          .busiest_thread = g_busiest_thread.load(std::memory_order_relaxed)};
 }
 
 DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<BatchRequest> requests) {
@@ -155,11 +160,14 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
       batch.name = device_.objects.name(VK_OBJECT_TYPE_COMMAND_BUFFER, id_of(request.buffers[0]));
   }
 
+  const Delimiter delimiter = device_.runtime->options().delimiter;
+  const bool delimits = delimiter == Delimiter::kSubmit || (delimiter == Delimiter::kAuto && !windows_.any());
+  const uint64_t awake_ns = delimits ? awake_clock_.read() : 0;
   // The clock is read after our own work, so that the submit's slice shows the driver's time.
   Ticket ticket{.submission = ++g_last_submission, .own_fence = queue->wrapper.fence_if_due()};
   const FrameGate::Passage passage = device_.runtime->frame_gate().pass_submit(device_.id, ++submits_);
   ticket.ticks = passage.ticks;
-  Mark mark = delimiting_mark(MarkKind::kLastBoundary, submits_, ticket.ticks);
+  Mark mark = delimiting_mark(MarkKind::kLastBoundary, submits_, ticket.ticks, awake_ns);
   if (passage.is_last) {
     events_.add_mark(mark, passage.capture);
   } else {
@@ -191,16 +199,21 @@ void DeviceTimeline::end_submit(VkQueue handle, const Ticket& ticket, bool submi
   collect_locked();
 }
 
-DeviceTimeline::Ticket DeviceTimeline::begin_present(std::span<const VkSwapchainKHR> swapchains) {
+DeviceTimeline::Ticket DeviceTimeline::begin_present(std::span<PresentRequest> requests) {
   const std::lock_guard lock(mutex_);
   collect_locked();
   Ticket ticket;
-  for (VkSwapchainKHR swapchain : swapchains) {
-    const auto [window, number] = windows_.count_present(swapchain);
+  const uint64_t awake_ns =
+      device_.runtime->options().delimiter != Delimiter::kSubmit ? awake_clock_.read() : 0;
+  for (PresentRequest& request : requests) {
+    request.counted = windows_.count_present(request.swapchain);
+    const auto [window, number] = request.counted;
     const FrameGate::Passage passage = device_.runtime->frame_gate().pass_present(device_.id, window, number);
     if (ticket.capture == 0) ticket = {passage.ticks, passage.capture};
-    Mark mark = delimiting_mark(MarkKind::kPresent, number, ticket.ticks);
+    Mark mark = delimiting_mark(MarkKind::kPresent, number, ticket.ticks, awake_ns);
     mark.subject = window;
+    mark.refresh_ns = request.refresh_ns;
+    if (request.waits_for_display) mark.flags |= Mark::kVsync;
     events_.add_mark(mark, ticket.capture);
   }
   return ticket;
@@ -366,13 +379,14 @@ void DeviceTimeline::describe() {
 
 void DeviceTimeline::record_calibration() {
   const FlightLog* log = flight_log();
-  if ((g_hot.collecting == 0 && log == nullptr) || lost_) return;
+  if ((g_hot.collecting == 0 && log == nullptr && !g_hot.metrics_wanted) || lost_) return;
   std::optional<meta::GpuClockSample> sample = calibrate(device_);
   const meta::CpuClockSample cpu_clock = sample_cpu_clock();
   const std::lock_guard lock(mutex_);
   cpu_clock_ = cpu_clock;
   if (!sample) return;
   sample->gpu_ticks = clock_.unwrap(sample->gpu_ticks, cpu_clock.monotonic_ns);
+  calibration_ = sample;
   const meta::Metadata metadata{.gpu_clock = {*sample}};
   record_metadata(metadata);
   if (log != nullptr) log->add_metadata(metadata);
@@ -382,6 +396,7 @@ LiveEvents DeviceTimeline::take_live_events() {
   const std::lock_guard lock(mutex_);
   LiveEvents events = events_.take_live_events();
   events.device = device_.id;
+  events.calibration = calibration_;
   events.ns_per_gpu_tick = description_.ns_per_gpu_tick;
   return events;
 }

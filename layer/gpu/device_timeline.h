@@ -11,6 +11,7 @@
 #include "layer/gpu/device_events.h"
 #include "layer/gpu/sync_links.h"
 #include "layer/gpu/windows.h"
+#include "layer/thread_times.h"
 
 namespace sightline::layer {
 
@@ -21,6 +22,15 @@ struct BatchRequest {
   bool wrapped_from_outside = false;
   // The answer.
   std::vector<Insertion> insertions;
+};
+
+// One swapchain's part in a present.
+struct PresentRequest {
+  VkSwapchainKHR swapchain = VK_NULL_HANDLE;
+  bool waits_for_display = false;
+  uint32_t refresh_ns = 0;
+  // The answer.
+  Windows::Present counted{};
 };
 
 class DeviceTimeline {
@@ -46,7 +56,7 @@ class DeviceTimeline {
 
   Ticket begin_submit(VkQueue handle, std::span<BatchRequest> requests);
   void end_submit(VkQueue handle, const Ticket& ticket, bool submitted, bool fence_submitted);
-  Ticket begin_present(std::span<const VkSwapchainKHR> swapchains);
+  Ticket begin_present(std::span<PresentRequest> requests);
   void add_dependencies(std::span<const Dependency> dependencies, const Ticket& ticket);
   void add_compile(const Compile& compile);
   void check_result(VkResult result) noexcept;
@@ -91,7 +101,7 @@ class DeviceTimeline {
   void play(Queue& queue, const Batch& batch);
   std::optional<BatchTicks> read_ticks(Queue& queue, const Batch& batch);
   void mark_conflicts(const Queue& own, Batch& batch);
-  Mark delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks) const;
+  Mark delimiting_mark(MarkKind kind, uint64_t number, uint64_t ticks, uint64_t awake_ns) const;
 
   Device& device_;
   meta::Device description_;
@@ -102,6 +112,8 @@ class DeviceTimeline {
   DeviceEvents events_;
   std::list<Queue> queues_;
   Windows windows_;
+  AwakeClock awake_clock_;
+  std::optional<meta::GpuClockSample> calibration_;
   uint64_t submits_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/string_map.h"
+#include "capture/metadata.wire.h"
 #include "capture/records.h"
 
 namespace sightline::layer {
@@ -23,6 +24,8 @@ struct LiveEvents {
 
   uint32_t device = 0;
   double ns_per_gpu_tick = 1;
+  // The latest, if the driver gives any.
+  std::optional<meta::GpuClockSample> calibration;
   std::vector<Mark> marks;
   std::vector<Compile> compiles;
   StringMap<PassTotal> passes;

@@ -1,5 +1,6 @@
 #include "layer/hooks/surface_hooks.h"
 
+#include "layer/display/display_watch.h"
 #include "layer/failure.h"
 #include "layer/instance.h"
 #include "layer/object_facts.h"
@@ -29,6 +30,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11Su
   if (result == VK_SUCCESS && instance.runtime->is_current()) {
     instance.runtime->frame_gate().note_window();
     guarded([&] {
+      remember_surface(*surface,
+                       [connection = info->connection, window = static_cast<uint32_t>(info->window)] {
+                         return x11_refresh(library, connection, window);
+                       });
       instance.runtime->hotkeys().add_window(id_of(*surface), x11_display_name(library, info->connection),
                                              static_cast<uint32_t>(info->window));
     });
@@ -53,7 +58,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_wayland_surface(VkInstance handle, const W
   const VkResult result = create(handle, info, allocator, surface);
   if (result == VK_SUCCESS && instance.runtime->is_current()) {
     instance.runtime->frame_gate().note_window();
-    guarded([&] { instance.runtime->hotkeys().add_wayland_window(id_of(*surface), info->display); });
+    guarded([&] {
+      remember_surface(*surface, [answer = wayland_refresh()] { return answer; });
+      instance.runtime->hotkeys().add_wayland_window(id_of(*surface), info->display);
+    });
   }
   return result;
 }
@@ -71,8 +79,12 @@ VKAPI_ATTR VkResult VKAPI_CALL create_headless_surface(VkInstance handle,
 VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
                                            const VkAllocationCallbacks* allocator) {
   const Instance& instance = instance_of(handle);
-  if (instance.runtime->is_current())
-    guarded([&] { instance.runtime->hotkeys().remove_window(id_of(surface)); });
+  if (instance.runtime->is_current()) {
+    guarded([&] {
+      forget_surface(surface);
+      instance.runtime->hotkeys().remove_window(id_of(surface));
+    });
+  }
   instance.destroy_surface(handle, surface, allocator);
 }
 

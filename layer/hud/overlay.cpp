@@ -181,18 +181,23 @@ void Overlay::send(Submit& submit, hud::PresentPlan& plan) {
   release_retired(submit.fence);
 }
 
+void Overlay::force_modes(hud::PresentPlan& plan) {
+  for (uint32_t i = 0; i < plan.info().swapchainCount; ++i) {
+    const Swapchain* swapchain = find(plan.info().pSwapchains[i]);
+    if (swapchain == nullptr || !swapchain->forced_mode || plan.force_mode(i, *swapchain->forced_mode))
+      continue;
+    device_.runtime->hud().report(*swapchain->window,
+                                  "Vsync cannot be forced, because the program switches it with an "
+                                  "extension that Sightline does not know.");
+  }
+}
+
 void Overlay::draw(VkQueue queue, hud::PresentPlan& plan) {
   Submit submit{queue};
   const bool whole = guarded([&] {
     for (uint32_t i = 0; i < plan.info().swapchainCount; ++i) {
       Swapchain* swapchain = find(plan.info().pSwapchains[i]);
-      if (swapchain == nullptr) continue;
-      if (swapchain->forced_mode && !plan.force_mode(i, *swapchain->forced_mode)) {
-        device_.runtime->hud().report(*swapchain->window,
-                                      "Vsync cannot be forced, because the program switches it with an "
-                                      "extension that Sightline does not know.");
-      }
-      if (swapchain->is_drawn) add_image(*swapchain, i, plan, submit);
+      if (swapchain != nullptr && swapchain->is_drawn) add_image(*swapchain, i, plan, submit);
     }
     if (!submit.commands.empty()) send(submit, plan);
   });

@@ -33,6 +33,7 @@ class Overlay {
   void add_swapchain(VkSwapchainKHR handle, uint32_t window, const hud::SwapchainPlan& plan);
   // Waits for our last work on its images, as Vulkan demands.
   void remove_swapchain(VkSwapchainKHR handle);
+  void force_modes(hud::PresentPlan& plan);
   // If it fails or throws, the plan is still one that can be presented.
   void draw(VkQueue queue, hud::PresentPlan& plan);
   // The driver did not take the present, so our semaphore may never be waited for.

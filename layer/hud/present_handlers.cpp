@@ -1,3 +1,4 @@
+#include "layer/display/display_watch.h"
 #include "layer/flight_log.h"
 #include "layer/hooks/handlers.h"
 #include "layer/hud/overlay.h"
@@ -11,7 +12,9 @@ namespace {
 template <class Work>
 void as_own_work(Work work) {
   const uint64_t start = now_ticks();
+  const RunningInWait running;
   guarded(work);
+  running.leave_out();
   t_thread.waited += now_ticks() - start;
 }
 
@@ -36,6 +39,7 @@ VkResult around_vkCreateSwapchainKHR(Device& device, Function function, PFN_vkCr
   as_own_work([&] {
     const uint32_t window = device.timeline->add_swapchain(*swapchain, info->surface);
     if (plan) device.overlay->add_swapchain(*swapchain, window, *plan);
+    display_of(device).add_swapchain(*swapchain, plan ? plan->create_info() : *info);
     device.runtime->hotkeys().add_swapchain(id_of(*swapchain), id_of(info->surface));
   });
   return result;
@@ -45,6 +49,7 @@ void before_vkDestroySwapchainKHR(Device& device, VkSwapchainKHR swapchain, Allo
   device.timeline->remove_swapchain(swapchain);
   as_own_work([&] {
     device.runtime->hotkeys().remove_swapchain(id_of(swapchain));
+    display_of(device).remove_swapchain(swapchain);
     device.overlay->remove_swapchain(swapchain);
   });
 }
@@ -53,34 +58,45 @@ VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueue
                                   VkQueue queue, const VkPresentInfoKHR* info) {
   // The present that ends a capture is still a part of it.
   const FrameGate::Hold hold(device.runtime->frame_gate());
-  std::optional<DeviceTimeline::Ticket> begun;
-  guarded([&] { begun = device.timeline->begin_present({info->pSwapchains, info->swapchainCount}); });
-  const DeviceTimeline::Ticket ticket = begun.value_or(DeviceTimeline::Ticket());
+  DisplayWatch& display = display_of(device);
   hud::PresentPlan plan(*info);
+  std::vector<PresentRequest> requests;
+  DeviceTimeline::Ticket ticket;
+  guarded([&] {
+    device.overlay->force_modes(plan);
+    requests = display.describe_present(plan.info());
+    ticket = device.timeline->begin_present(requests);
+  });
+  const RunningInWait running;
   // Some drivers make the HUD's submit wait for the frame, as they would the present. So that wait stays in
   // the present's slice, and only the HUD's CPU time is left out.
-  const int64_t cpu_before = os::thread_cpu_ns();
+  const bool may_draw = device.runtime->hud().mode() < HudMode::kHidden;
+  const int64_t cpu_before = may_draw ? os::thread_cpu_ns() : 0;
   guarded([&] {
-    for (VkSwapchainKHR swapchain : std::span(info->pSwapchains, info->swapchainCount)) {
-      device.runtime->hotkeys().collect_wayland_keys(id_of(swapchain));
-    }
+    for (const PresentRequest& request : requests)
+      device.runtime->hotkeys().collect_wayland_keys(id_of(request.swapchain));
     device.overlay->draw(queue, plan);
   });
-  const auto own_ticks = static_cast<uint64_t>(static_cast<double>(os::thread_cpu_ns() - cpu_before) /
-                                               sample_cpu_clock().ns_per_tick);
-  const uint64_t start = plan.info().pWaitSemaphores != info->pWaitSemaphores
-                             ? std::min(ticket.ticks + own_ticks, now_ticks())
-                             : ticket.ticks;
+  const bool has_drawn = plan.info().pWaitSemaphores != info->pWaitSemaphores;
+  uint64_t start = ticket.ticks;
+  if (has_drawn && may_draw) {
+    const double own_ticks =
+        static_cast<double>(os::thread_cpu_ns() - cpu_before) / sample_cpu_clock().ns_per_tick;
+    start = std::min(start + static_cast<uint64_t>(own_ticks), now_ticks());
+  }
+  guarded([&] { display.before_present(requests, plan, ticket.capture); });
   const VkResult result = next(queue, &plan.info());
-  const uint64_t end = now_ticks();
+  const uint64_t returned = now_ticks();
+  if (result >= VK_SUCCESS) guarded([&] { display.after_present(requests); });
+  running.leave_out();
   if (ticket.ticks != 0) {
-    t_thread.waited += end - ticket.ticks;
-    record_key_call(function, start, end, ticket.capture != 0);
+    t_thread.waited += now_ticks() - ticket.ticks;
+    t_thread.waited_for_display += returned - start;
+    record_key_call(function, start, returned, ticket.capture != 0);
   }
   // After any other error, the semaphores have still been waited for.
   const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  if (refused && plan.info().pWaitSemaphores != info->pWaitSemaphores)
-    guarded([&] { device.overlay->give_up(*info); });
+  if (refused && has_drawn) guarded([&] { device.overlay->give_up(*info); });
   device.timeline->check_result(result);
   return result;
 }

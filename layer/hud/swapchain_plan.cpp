@@ -177,6 +177,14 @@ bool PresentPlan::add_changed_region(uint32_t index, VkRectLayerKHR region) {
   return true;
 }
 
+void PresentPlan::add_times(std::vector<VkPresentTimeGOOGLE> times) {
+  times_ = std::move(times);
+  auto* added =
+      chain_.prepend<VkPresentTimesInfoGOOGLE>(info_.pNext, VK_STRUCTURE_TYPE_PRESENT_TIMES_INFO_GOOGLE);
+  added->swapchainCount = static_cast<uint32_t>(times_.size());
+  added->pTimes = times_.data();
+}
+
 void PresentPlan::wait_only_for(VkSemaphore semaphore) noexcept {
   semaphore_ = semaphore;
   info_.waitSemaphoreCount = 1;

@@ -53,6 +53,8 @@ class PresentPlan {
   bool force_mode(uint32_t index, VkPresentModeKHR mode);
   // With VK_KHR_incremental_present, the display may take only the regions that are said to have changed.
   bool add_changed_region(uint32_t index, VkRectLayerKHR region);
+  // One for each swapchain. The chain must have none yet.
+  void add_times(std::vector<VkPresentTimeGOOGLE> times);
   void wait_only_for(VkSemaphore semaphore) noexcept;
 
  private:
@@ -60,6 +62,7 @@ class PresentPlan {
   ChainCopy chain_;
   VkSemaphore semaphore_{};
   std::vector<VkPresentModeKHR> modes_;
+  std::vector<VkPresentTimeGOOGLE> times_;
   std::vector<VkPresentRegionKHR> regions_;
   std::list<std::vector<VkRectLayerKHR>> rectangles_;
 };

@@ -4,8 +4,10 @@
 
 #include "base/os/process.h"
 #include "capture/timeline/clock_map.h"
+#include "capture/timeline/verdict.h"
 #include "layer/cpu_clock.h"
 #include "layer/device.h"
+#include "layer/flight_log.h"
 
 namespace sightline::layer {
 namespace {
@@ -16,6 +18,26 @@ constexpr size_t kMostKeptCompiles = 16384;
 constexpr size_t kMostPasses = 256;
 constexpr int64_t kProcessSampleInterval = 500 * os::kMillisecond;
 
+// Nothing without a calibration, or with one that puts the batch outside the time in which it was in flight.
+std::optional<int64_t> queueing_time(const Mark& batch, const LiveEvents& events,
+                                     const meta::CpuClockSample& clock) {
+  constexpr int64_t kTolerance = os::kMillisecond / 10;
+  const std::optional<meta::GpuClockSample>& sample = events.calibration;
+  if (!sample || sample->deviation_ns > kTolerance) return std::nullopt;
+  const auto place = [&](uint64_t ticks) {
+    return sample->monotonic_ns +
+           scale_ticks(static_cast<int64_t>(ticks - sample->gpu_ticks), events.ns_per_gpu_tick);
+  };
+  const int64_t queued = place(batch.gpu_begin) - to_nanoseconds(batch.ticks, clock);
+  if (queued < -kTolerance || place(batch.gpu_end) > to_nanoseconds(batch.seen, clock) + kTolerance)
+    return std::nullopt;
+  return std::max<int64_t>(queued, 0);
+}
+
+std::optional<double> milliseconds_of(std::optional<int64_t> time) {
+  return time ? std::optional(to_milliseconds(*time)) : std::nullopt;
+}
+
 double to_mib(uint64_t bytes) {
   return static_cast<double>(bytes) / (1 << 20);
 }
@@ -23,10 +45,14 @@ double to_mib(uint64_t bytes) {
 }  // namespace
 
 wire::Metrics LiveMetrics::gather(DeviceList& devices) {
-  sample_process();
+  const int64_t now = os::monotonic_ns();
+  const bool is_sample_due = sampled_ns_ == 0 || now - sampled_ns_ >= kProcessSampleInterval;
+  if (is_sample_due) sample_process(now);
   std::vector<uint32_t> living;
   devices.for_each([&](Device& device) {
     device.timeline->collect();
+    // The flight recorder does this for itself.
+    if (is_sample_due && flight_log() == nullptr) device.timeline->record_calibration();
     add_heaps(device);
     add_events(device.timeline->take_live_events());
     living.push_back(device.id);
@@ -36,9 +62,7 @@ wire::Metrics LiveMetrics::gather(DeviceList& devices) {
   return std::exchange(metrics_, {});
 }
 
-void LiveMetrics::sample_process() {
-  const int64_t now = os::monotonic_ns();
-  if (sampled_ns_ != 0 && now - sampled_ns_ < kProcessSampleInterval) return;
+void LiveMetrics::sample_process(int64_t now) {
   // This thread's work is ours, not the program's.
   const int64_t cpu = os::process_cpu_ns() - os::thread_cpu_ns();
   if (sampled_ns_ != 0) {
@@ -89,14 +113,17 @@ void LiveMetrics::add_events(const LiveEvents& events) {
   };
   for (const Mark& mark : events.marks) {
     if (mark.kind != MarkKind::kBatch) {
-      frames.builder.add_delimiter(mark, to_nanoseconds(mark.ticks, clock),
-                                   scale_ticks(static_cast<int64_t>(mark.waited), clock.ns_per_tick));
+      frames.builder.add_delimiter(
+          mark, to_nanoseconds(mark.ticks, clock),
+          scale_ticks(static_cast<int64_t>(mark.waited), clock.ns_per_tick),
+          scale_ticks(static_cast<int64_t>(mark.waited_for_display), clock.ns_per_tick));
     } else if ((mark.flags & Mark::kUntimed) != 0) {
       frames.builder.add_batch(mark, std::nullopt);
     } else {
       const uint64_t origin = frames.gpu_origin.emplace(frames.gpu_origin.value_or(mark.gpu_begin));
       frames.builder.add_batch(mark,
-                               Interval{gpu_time(mark.gpu_begin - origin), gpu_time(mark.gpu_end - origin)});
+                               Interval{gpu_time(mark.gpu_begin - origin), gpu_time(mark.gpu_end - origin)},
+                               queueing_time(mark, events, clock));
     }
   }
   if (events.overflowed) devices_.erase(events.device);
@@ -111,8 +138,15 @@ void LiveMetrics::add_frame(uint32_t device, uint32_t series, const Frame& frame
   const DeviceFrames& known = devices_.at(device);
   wire::FrameMetrics& added = metrics_.frames.emplace_back(
       wire::FrameMetrics{frame.number, device, series, frame.cpu.end, to_milliseconds(frame.cpu.duration())});
-  if (frame.cpu_busy) added.cpu_busy_ms = to_milliseconds(*frame.cpu_busy);
-  if (frame.gpu_busy) added.gpu_busy_ms = to_milliseconds(*frame.gpu_busy);
+  added.cpu_busy_ms = milliseconds_of(frame.cpu_busy);
+  added.gpu_busy_ms = milliseconds_of(frame.gpu_busy);
+  added.display_wait_ms = milliseconds_of(frame.display_wait);
+  added.sleep_ms = milliseconds_of(frame.sleep);
+  added.gpu_latency_ms = milliseconds_of(frame.gpu_latency);
+  if (frame.gpu_interval) added.gpu_fps = 1000 / to_milliseconds(*frame.gpu_interval);
+  if (frame.refresh) added.refresh_hz = 1000 / to_milliseconds(*frame.refresh);
+  added.verdict = name_of(verdict_of(frame));
+  added.disturbed = frame.disturbed;
   added.draws = frame.draws;
   added.dispatches = frame.dispatches;
   added.submits = frame.submits;

@@ -33,7 +33,7 @@ class LiveMetrics {
     std::optional<double> memory_mib;
   };
 
-  void sample_process();
+  void sample_process(int64_t now);
   DeviceFrames& frames_of(uint32_t device);
   void add_heaps(const Device& device);
   void add_events(const LiveEvents& events);

@@ -56,6 +56,8 @@ std::vector<TriggerWatch::Firing> TriggerWatch::add_frames(const std::vector<wir
   std::vector<Firing> firings;
   if (armed_.empty()) return firings;
   for (const wire::FrameMetrics& frame : frames) {
+    // Or a frame capture would set off the next.
+    if (frame.disturbed) continue;
     test(frame, std::nullopt, firings);
     if (series_.size() > kMostSeries) series_.erase(series_.begin());
     Series& series = series_[{frame.device, frame.window}];

@@ -5,7 +5,7 @@ add_library(sightline_recording STATIC
   pool/capture_file.cpp pool/drain.cpp pool/pool.cpp pool/recovery.cpp
   timeline/chrome_json_writer.cpp timeline/clock_map.cpp timeline/frame_builder.cpp timeline/gpu_aligner.cpp
   timeline/interpreter.cpp timeline/interpreter_slices.cpp timeline/json_encoder.cpp timeline/submission_arrows.cpp
-  timeline/interpreter_events.cpp timeline/verdict.cpp)
+  timeline/display_pace.cpp timeline/frame_counters.cpp timeline/interpreter_events.cpp timeline/queue_load.cpp timeline/verdict.cpp)
 sightline_add_wire_codec(sightline_recording capture/metadata sightline::meta)
 sightline_add_wire_codec(sightline_recording capture/images sightline::image_meta)
 sightline_add_wire_codec(sightline_recording capture/pipelines sightline::pipeline_meta)

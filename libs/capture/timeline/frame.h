@@ -32,6 +32,8 @@ struct Frame {
   std::optional<int64_t> sleep;
   // From its first submit to the start of that work on the GPU.
   std::optional<int64_t> gpu_latency;
+  // From the end of the previous frame's GPU work to the end of its own.
+  std::optional<int64_t> gpu_interval;
   // The display's refresh interval.
   std::optional<int64_t> refresh;
   // The share of the time that the process's busiest thread was awake, around this frame.

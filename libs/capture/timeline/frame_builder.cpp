@@ -1,6 +1,7 @@
 #include "capture/timeline/frame_builder.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sightline {
 
@@ -23,6 +24,15 @@ std::vector<Argument> frame_arguments(const Frame& frame) {
   if (frame.dispatches) arguments.push_back({"dispatches", int64_t{*frame.dispatches}});
   if (frame.cpu_busy) arguments.push_back({"cpu_busy_ms", to_milliseconds(*frame.cpu_busy)});
   if (frame.gpu_busy) arguments.push_back({"gpu_busy_ms", to_milliseconds(*frame.gpu_busy)});
+  for (const auto& [key, time] :
+       {std::pair("display_wait_ms", frame.display_wait), std::pair("sleep_ms", frame.sleep),
+        std::pair("gpu_latency_ms", frame.gpu_latency), std::pair("gpu_interval_ms", frame.gpu_interval),
+        std::pair("refresh_ms", frame.refresh)}) {
+    if (time) arguments.push_back({key, to_milliseconds(*time)});
+  }
+  if (frame.busiest_thread)
+    arguments.push_back({"busiest_thread", std::round(double{*frame.busiest_thread} * 1000) / 10});
+  if (frame.paced_by_display) arguments.push_back({"paced_by_display", true});
   if (frame.is_startup()) arguments.push_back({"startup", true});
   if (frame.disturbed) arguments.push_back({"disturbed", true});
   if (frame.cut) arguments.push_back({"cut", true});
@@ -35,9 +45,10 @@ FrameBuilder::FrameBuilder(Settings settings, Receiver receiver)
       using_submits_(settings.delimiter != Delimiter::kPresent),
       undecided_(settings.delimiter == Delimiter::kAuto) {}
 
-void FrameBuilder::add_delimiter(const Mark& mark, int64_t time, int64_t waited) {
-  const Boundary boundary{mark.number, time,       mark.thread,
-                          waited,      position(), (mark.flags & Mark::kDisturbed) != 0};
+void FrameBuilder::add_delimiter(const Mark& mark, int64_t time, int64_t waited, int64_t waited_for_display) {
+  const Boundary boundary{
+      mark.number,        time,       mark.thread,   waited,          position(),
+      waited_for_display, mark.flags, mark.awake_ns, mark.refresh_ns, mark.busiest_thread};
   if (mark.kind == MarkKind::kPresent) {
     add_present(mark, boundary);
   } else if (mark.kind == MarkKind::kSubmit || mark.kind == MarkKind::kLastBoundary) {
@@ -84,16 +95,26 @@ void FrameBuilder::stop_using_submits() {
 void FrameBuilder::close_frame(Series& series, uint64_t number, const Boundary& end, bool cut) {
   const Boundary& begin = *series.open;
   Frame frame{.number = number, .cpu = {begin.time, std::max(begin.time, end.time)}, .cut = cut};
-  frame.disturbed = begin.disturbed || end.disturbed;
+  frame.disturbed = ((begin.flags | end.flags) & Mark::kDisturbed) != 0;
+  if (end.refresh_ns != 0) frame.refresh = end.refresh_ns;
+  if (end.busiest_thread != 0) frame.busiest_thread = static_cast<float>(end.busiest_thread) / 1000;
   // Waits are totalled for each thread, so they tell nothing if the delimiting thread changed.
   if (begin.thread == end.thread && begin.thread != 0) {
-    frame.cpu_busy =
-        frame.cpu.duration() - std::clamp<int64_t>(end.waited - begin.waited, 0, frame.cpu.duration());
+    const int64_t blocked = std::clamp<int64_t>(end.waited - begin.waited, 0, frame.cpu.duration());
+    const int64_t outside = frame.cpu.duration() - blocked;
+    if (end.waited_for_display != 0)
+      frame.display_wait = std::clamp<int64_t>(end.waited_for_display - begin.waited_for_display, 0, blocked);
+    if (begin.awake_ns != 0 && end.awake_ns >= begin.awake_ns)
+      frame.sleep = outside - static_cast<int64_t>(
+                                  std::min(end.awake_ns - begin.awake_ns, static_cast<uint64_t>(outside)));
+    frame.cpu_busy = outside - frame.sleep.value_or(0);
   }
-  series.pending.push_back({frame, begin.position, end.position, begin.position});
+  series.pending.push_back(
+      {frame, begin.position, end.position, begin.position, (end.flags & Mark::kVsync) != 0});
 }
 
-void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time) {
+void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time,
+                             std::optional<int64_t> queued) {
   const auto found =
       std::partition_point(submissions_.begin(), submissions_.end(),
                            [&](const Submission& known) { return known.id < mark.submission; });
@@ -102,6 +123,7 @@ void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time)
   found->draws += mark.draws;
   found->dispatches += mark.dispatches;
   if (gpu_time) {
+    if (found->gpu.empty()) found->queued = queued;
     found->gpu.push_back(*gpu_time);
   } else if ((mark.flags & Mark::kRefused) == 0) {
     found->untimed = true;
@@ -119,10 +141,24 @@ void FrameBuilder::send_ready_frames(uint64_t overdue) {
         ++next.checked;
       const bool complete = next.checked >= next.last && !held;
       if (!complete && next.first >= overdue && series.pending.size() <= settings_.most_submissions) break;
-      receiver_(id, with_gpu_work(next));
+      send(id, series, next);
       series.pending.pop_front();
     }
   }
+}
+
+void FrameBuilder::send(uint32_t id, Series& series, const PendingFrame& pending) {
+  Frame frame = with_gpu_work(pending);
+  const bool has_gpu_end = frame.gpu && frame.gpu_busy && !frame.cut;
+  if (has_gpu_end && series.gpu_end && frame.gpu->end > *series.gpu_end)
+    frame.gpu_interval = frame.gpu->end - *series.gpu_end;
+  series.gpu_end = has_gpu_end ? std::optional(frame.gpu->end) : std::nullopt;
+  if (pending.has_vsync && frame.counts_in_statistics()) {
+    frame.paced_by_display = series.pace.add(frame);
+  } else {
+    series.pace.reset();
+  }
+  receiver_(id, frame);
 }
 
 Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
@@ -139,6 +175,7 @@ Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
     timed = timed && !submission.untimed;
     draws += submission.draws;
     dispatches += submission.dispatches;
+    if (intervals.empty()) frame.gpu_latency = submission.queued;
     for (const Interval work : submission.gpu) {
       intervals.push_back(work);
       const Interval hull = frame.gpu.value_or(work);

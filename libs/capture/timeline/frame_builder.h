@@ -9,6 +9,7 @@
 
 #include "base/options.h"
 #include "capture/records.h"
+#include "capture/timeline/display_pace.h"
 #include "capture/timeline/timeline_sink.h"
 
 namespace sightline {
@@ -38,9 +39,10 @@ class FrameBuilder {
 
   FrameBuilder(Settings settings, Receiver receiver);
 
-  // For every kind of mark but kBatch. `time` and `waited` are the mark's, in nanoseconds.
-  void add_delimiter(const Mark& mark, int64_t time, int64_t waited);
-  void add_batch(const Mark& mark, std::optional<Interval> gpu_time);
+  // For every kind of mark but kBatch. The times are the mark's, in nanoseconds.
+  void add_delimiter(const Mark& mark, int64_t time, int64_t waited, int64_t waited_for_display = 0);
+  // `queued`: from its submit to its start, if both are known on one clock.
+  void add_batch(const Mark& mark, std::optional<Interval> gpu_time, std::optional<int64_t> queued = {});
   // `program_done`: no submit was going to follow, so the last submit frame is whole.
   void finish(bool program_done);
 
@@ -53,6 +55,8 @@ class FrameBuilder {
     uint32_t dispatches = 0;
     bool untimed = false;
     std::vector<Interval> gpu;
+    // Of its first batch.
+    std::optional<int64_t> queued;
   };
   // `position` counts the submissions before it.
   struct Boundary {
@@ -61,7 +65,12 @@ class FrameBuilder {
     uint32_t thread;
     int64_t waited;
     uint64_t position;
-    bool disturbed = false;
+    int64_t waited_for_display = 0;
+    // The rest is as in the mark.
+    uint8_t flags = 0;
+    uint64_t awake_ns = 0;
+    uint32_t refresh_ns = 0;
+    uint32_t busiest_thread = 0;
   };
   struct PendingFrame {
     Frame frame;
@@ -69,10 +78,14 @@ class FrameBuilder {
     uint64_t last;
     // Submissions before this one are known to be complete.
     uint64_t checked;
+    bool has_vsync = false;
   };
   struct Series {
     std::optional<Boundary> open;
     std::deque<PendingFrame> pending;
+    DisplayPace pace;
+    // Of the frame that was sent last.
+    std::optional<int64_t> gpu_end;
   };
 
   uint64_t position() const { return forgotten_ + submissions_.size(); }
@@ -83,6 +96,7 @@ class FrameBuilder {
   void close_last_frame(uint32_t id, Series& series, bool program_done);
   // Frames that begin before `overdue` are sent complete or not.
   void send_ready_frames(uint64_t overdue);
+  void send(uint32_t id, Series& series, const PendingFrame& pending);
   Frame with_gpu_work(const PendingFrame& pending) const;
 
   Settings settings_;

@@ -95,6 +95,7 @@ void Interpreter::add_device(const meta::Device& description) {
 void Interpreter::add_queue(const meta::Queue& description) {
   Queue& added = queue(description.id);
   added.description = description;
+  if (added.load) added.load->regroup(queue_track_info(description.id));
   for (size_t kind = 0; kind < kZoneKinds; ++kind) {
     if (added.tracks[kind]) sink_.rename_track(*added.tracks[kind], describe_track(added, ZoneKind(kind)));
   }
@@ -133,8 +134,12 @@ void Interpreter::add_marks(std::span<const Mark> marks) {
       arrows_.add_dependency(mark.number, mark.submission);
     } else {
       if (mark.kind == MarkKind::kSubmit) arrows_.add_submit(mark.submission, mark.batches);
-      const int64_t waited = scale_ticks(static_cast<int64_t>(mark.waited), cpu_clock_.rate());
-      frames_of(device(mark.device)).add_delimiter(mark, cpu_clock_.convert(mark.ticks), waited);
+      const auto length = [&](uint64_t ticks) {
+        return scale_ticks(static_cast<int64_t>(ticks), cpu_clock_.rate());
+      };
+      frames_of(device(mark.device))
+          .add_delimiter(mark, cpu_clock_.convert(mark.ticks), length(mark.waited),
+                         length(mark.waited_for_display));
     }
   }
 }
@@ -151,8 +156,13 @@ void Interpreter::add_batch(const Mark& mark) {
   }
   const int64_t submitted = cpu_clock_.convert(mark.ticks);
   const Interval time = timed ? place_batch(owner, target, mark) : Interval{submitted, submitted};
-  frames_of(owner).add_batch(mark, timed ? std::optional(time) : std::nullopt);
   arrows_.add_batch(mark.submission, zone_track(target, ZoneKind::kBatch), time);
+  if (!timed) return frames_of(owner).add_batch(mark, std::nullopt);
+  const bool is_estimated = !target.estimated.empty() && target.estimated.back() == mark.submission;
+  const int64_t queued = std::max<int64_t>(0, time.start - submitted);
+  frames_of(owner).add_batch(mark, time, is_estimated ? std::nullopt : std::optional(queued));
+  if (!target.load) target.load.emplace(sink_, queue_track_info(mark.subject));
+  target.load->add_batch(mark.submission, submitted, time, is_estimated);
 }
 
 Interval Interpreter::place_batch(Device& owner, Queue& target, const Mark& mark) {
@@ -180,14 +190,15 @@ Interval Interpreter::place_batch(Device& owner, Queue& target, const Mark& mark
 }
 
 void Interpreter::add_frame(Device& device, uint32_t series, const Frame& frame) {
+  std::string suffix = series > 1 ? concat(", window ", series) : "";
+  if (devices_.size() > 1) suffix += concat(", device ", device.description.id);
+  device.frame_counters[series].add(sink_, process(), series, suffix, frame);
   auto& tracks = device.frame_tracks[series];
   const auto track = [&](bool gpu_side) {
     std::optional<TrackId>& known = tracks[gpu_side ? 1 : 0];
     if (!known) {
-      std::string name = gpu_side ? "GPU" : "CPU";
-      if (series == FrameBuilder::kSubmitSeries) name += ", by submit";
-      if (series > 1) name += concat(", window ", series);
-      if (devices_.size() > 1) name += concat(", device ", device.description.id);
+      const std::string name = concat(gpu_side ? "GPU" : "CPU",
+                                      series == FrameBuilder::kSubmitSeries ? ", by submit" : "", suffix);
       const TrackKind kind = gpu_side ? TrackKind::kGpuFrames : TrackKind::kFrames;
       known = sink_.add_track({process(), kind, rank::kFrames, "Frames", name, 0, series});
     }
@@ -204,6 +215,9 @@ void Interpreter::finish() {
   const meta::EndReason reason = end_ ? end_->reason : meta::END_UNKNOWN;
   for (auto& [id, finished] : devices_) {
     if (finished.frames) finished.frames->finish(reason == meta::END_PROGRAM_DONE);
+  }
+  for (auto& [id, finished] : queues_) {
+    if (finished.load) finished.load->finish();
   }
   for (const std::unique_ptr<EventReader>& reader : readers_) {
     if (reader) reader->finish();

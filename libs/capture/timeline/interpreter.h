@@ -13,7 +13,9 @@
 #include "capture/timeline/command_cache.h"
 #include "capture/timeline/event_reader.h"
 #include "capture/timeline/frame_builder.h"
+#include "capture/timeline/frame_counters.h"
 #include "capture/timeline/gpu_aligner.h"
+#include "capture/timeline/queue_load.h"
 #include "capture/timeline/submission_arrows.h"
 #include "capture/timeline/timeline_sink.h"
 
@@ -52,6 +54,7 @@ class Interpreter final : public RecordSink, private EventContext {
     std::optional<FrameBuilder> frames;
     // By series: the CPU's side and the GPU's.
     std::map<uint32_t, std::array<std::optional<TrackId>, 2>> frame_tracks;
+    std::map<uint32_t, FrameCounters> frame_counters;
     bool warned_of_estimate = false;
     bool warned_of_untimed = false;
   };
@@ -64,6 +67,7 @@ class Interpreter final : public RecordSink, private EventContext {
     std::array<std::optional<TrackId>, kZoneKinds> tracks;
     // Sorted ids of the submissions whose place in time is estimated.
     std::deque<uint64_t> estimated;
+    std::optional<QueueLoad> load;
   };
   struct Thread {
     TrackId track;

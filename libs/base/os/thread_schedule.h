@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/os/file.h"
+
+namespace sightline::os {
+
+// False where a thread's CPU clock moves only in steps of milliseconds, as in some sandboxes.
+bool thread_cpu_clock_is_fine();
+
+// Follows the thread that made it.
+class ThreadSchedule {
+ public:
+  ThreadSchedule();
+  // The running total of the time in which it was ready and had no core. It stays put where that is unknown.
+  int64_t waited_for_core_ns();
+
+ private:
+  Handle statistics_;
+  int64_t total_ = 0;
+};
+
+}  // namespace sightline::os

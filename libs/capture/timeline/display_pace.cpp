@@ -1,0 +1,44 @@
+#include "capture/timeline/display_pace.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace sightline {
+namespace {
+
+// The rates that a display with an unknown or a variable refresh can have: 500 Hz to 20 Hz.
+constexpr double kShortestRefresh = 2e6;
+constexpr double kLongestRefresh = 50e6;
+
+}  // namespace
+
+bool DisplayPace::add(const Frame& frame) {
+  durations_[count_++ % durations_.size()] = frame.cpu.duration();
+  if (!frame.cpu_busy || !frame.gpu_busy || frame.cpu.duration() <= 0) return false;
+  auto sorted = durations_;
+  const std::span recent = std::span(sorted).first(std::min(count_, sorted.size()));
+  std::sort(recent.begin(), recent.end());
+  const auto usual = static_cast<double>(recent[recent.size() / 2]);
+  const auto share = [&](int64_t time) {
+    return static_cast<double>(time) / static_cast<double>(frame.cpu.duration());
+  };
+  const double sleep = share(frame.sleep.value_or(0));
+  const double blocked = 1 - share(*frame.cpu_busy) - sleep;
+  // With vsync a program may as well block on a fence, whose work waits for an image.
+  const double blocked_beyond_gpu = blocked - share(*frame.gpu_busy);
+  if (blocked <= sleep) return false;
+
+  if (frame.refresh) {
+    const double refreshes = usual / static_cast<double>(*frame.refresh);
+    const bool keeps_step =
+        refreshes > 0.5 && refreshes < 4.5 && std::abs(refreshes - std::round(refreshes)) <= 0.1;
+    if (keeps_step) return std::max(blocked_beyond_gpu, share(frame.display_wait.value_or(0))) >= 0.1;
+    if (refreshes < 1) return false;
+  }
+  const auto spread = static_cast<double>(recent[recent.size() * 3 / 4] - recent[recent.size() / 4]);
+  return usual >= kShortestRefresh && usual <= kLongestRefresh && spread <= 0.1 * usual &&
+         blocked_beyond_gpu >= 0.25;
+}
+
+}  // namespace sightline
