@@ -6,6 +6,7 @@
 #include "base/os/replacement_file.h"
 #include "base/text.h"
 #include "capture/export.h"
+#include "capture/format/range_copy.h"
 #include "capture/load.h"
 #include "commands.h"
 #include "output.h"
@@ -13,8 +14,26 @@
 namespace sightline::cli {
 namespace {
 
+bool is_range_of_capture(const ExportRequest& request) {
+  return to_lower(request.output).ends_with(".sltrace");
+}
+
+Interval widened_to_frames(const Store& store, Interval range) {
+  if (store.main_frames() == nullptr) return range;
+  for (const Frame& frame : store.main_frames()->frames) {
+    if (frame.cpu.start < range.start && range.start < frame.cpu.end) range.start = frame.cpu.start;
+    if (frame.cpu.start < range.end && range.end < frame.cpu.end) range.end = frame.cpu.end;
+  }
+  return range;
+}
+
 Status check_export_request(const std::string& path, const ExportRequest& request) {
-  if (Status known = check_export_format(request.output); !known) return known;
+  if (is_range_of_capture(request)) {
+    if (!request.from_seconds && !request.to_seconds)
+      return Error{"Exporting to .sltrace saves a part of a capture; add --from or --to."};
+  } else if (Status known = check_export_format(request.output); !known) {
+    return known;
+  }
   if (Status usable = os::check_replaceable(request.output); !usable) return usable;
   if (std::error_code ignored; std::filesystem::equivalent(path, request.output, ignored)) {
     return Error{
@@ -54,6 +73,8 @@ Result<int> export_to(const std::string& path, const ExportRequest& request) {
   if (!range) return range.error();
   for (const std::string& warning : store->warnings()) log::warning(warning);
   Progress unwatched;
+  if (is_range_of_capture(request))
+    return exit_status_of(save_range(path, widened_to_frames(*store, **range), request.output, unwatched));
   return exit_status_of(export_capture(*store, request.output, *range, unwatched));
 }
 

@@ -128,7 +128,9 @@ class CommandLine {
     }
     export_ = app_.add_subcommand("export", "Convert a file, or a part of it, to another format");
     export_->add_option("FILE", file_, input)->required()->type_name("");
-    export_->add_option("-o,--output", export_request_.output, "Its ending chooses the format: " + endings)
+    export_
+        ->add_option("-o,--output", export_request_.output,
+                     "Its ending chooses the format: " + endings + ", or .sltrace (a part of a capture)")
         ->required()
         ->type_name("OUT");
     export_

@@ -47,7 +47,9 @@ Json heaps_as_json(const SharedHeaps& heaps) {
     list.push_back({{"heap", heap.heap},
                     {"device_local", heap.device_local},
                     {"size_mib", heap.size_mib},
-                    {"allocated_mib", heap.allocated_mib}});
+                    {"allocated_mib", heap.allocated_mib},
+                    {"used_mib", or_null(heap.used_mib)},
+                    {"budget_mib", or_null(heap.budget_mib)}});
   }
   return list;
 }
@@ -134,6 +136,7 @@ class Watcher {
       line[std::string(spec.name)] =
           value && spec.unit.empty() ? Json(static_cast<uint64_t>(*value)) : or_null(value);
     }
+    line["verdict"] = name_of(verdict_named(frame.verdict()));
     if (request_.heaps) line["heaps"] = heaps_as_json(metrics_.heaps(frame.device()));
     return line;
   }
@@ -156,11 +159,14 @@ class Watcher {
       text += concat("  ", spec_of(channel.metric).label, " ",
                      format_metric(channel.metric, metrics_.latest(series, channel, now)));
     }
+    if (const Verdict verdict = metrics_.verdict(series, now); verdict != Verdict::kUnknown)
+      text += concat("  ", label_of(verdict));
     text += '\n';
     if (request_.heaps) {
       for (const HeapSample& heap : frames.back().heaps()) {
         text += concat("    ", heap_title(heap), " ", with_unit(heap.allocated_mib, 1, "MiB"), " of ",
-                       with_unit(heap.size_mib, 0, "MiB"), "\n");
+                       with_unit(heap.size_mib, 0, "MiB"),
+                       heap.budget_mib ? ", budget " + with_unit(heap.budget_mib, 0, "MiB") : "", "\n");
       }
     }
     return request_.passes ? text + passes_as_text(metrics_.passes(series, now)) : text;

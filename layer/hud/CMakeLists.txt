@@ -24,7 +24,7 @@ add_custom_target(sightline_hud_data DEPENDS ${font} ${shader})
 # What the HUD shows, which needs no device.
 add_library(sightline_hud STATIC font.cpp history.cpp hud.cpp layout.cpp palette.cpp picture.cpp)
 target_include_directories(sightline_hud PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(sightline_hud PUBLIC sightline_transport Vulkan::Headers)
+target_link_libraries(sightline_hud PUBLIC sightline_recording sightline_transport Vulkan::Headers)
 add_dependencies(sightline_hud sightline_hud_data)
 
 target_sources(VkLayer_sightline PRIVATE

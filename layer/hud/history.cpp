@@ -35,9 +35,12 @@ void History::add_frame(const wire::FrameMetrics& frame) {
   if (columns_.size() > kMostColumns) columns_.pop_front();
   const MetricValues values = values_of(frame);
   for (size_t i = 0; i < kMetricCount; ++i) {
-    if (const auto& value = values[static_cast<Metric>(i)])
-      columns_.back().spreads[i].add({*value, *value, *value, 1});
+    const std::optional<double>& value = values[static_cast<Metric>(i)];
+    // A mean of rates would hide the slow frames, so this one's sum is of times.
+    const bool sums_times = static_cast<Metric>(i) == Metric::kGpuFps;
+    if (value) columns_.back().spreads[i].add({*value, *value, sums_times ? 1000 / *value : *value, 1});
   }
+  columns_.back().verdicts.add(verdict_named(frame.verdict), std::llround(frame.frame_ms * 1e6));
   frame_times_.add({0, 0, frame.frame_ms, 1});
 }
 
@@ -60,6 +63,16 @@ void History::rank_passes() {
   frame_times_ = {};
 }
 
+Verdict History::verdict() const {
+  VerdictTally tally;
+  double ms = 0;
+  for (auto column = columns_.rbegin(); column != columns_.rend() && ms < 2 * kRecentMs; ++column) {
+    ms += (*column)[Metric::kFrameTime].sum;
+    tally.add(column->verdicts);
+  }
+  return tally.overall();
+}
+
 std::optional<double> History::recent(Metric metric) const {
   Spread times;
   Spread values;
@@ -68,6 +81,7 @@ std::optional<double> History::recent(Metric metric) const {
     values.add((*column)[metric]);
   }
   if (values.count == 0) return std::nullopt;
+  if (metric == Metric::kGpuFps) return 1000 * values.count / values.sum;
   // The mean of each frame's rate would hide the slow ones.
   return metric == Metric::kFps ? 1000 * times.count / times.sum : values.sum / values.count;
 }

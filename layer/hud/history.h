@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/metrics.h"
+#include "capture/timeline/verdict.h"
 #include "ipc/protocol.wire.h"
 
 namespace sightline::layer::hud {
@@ -34,6 +35,7 @@ class History {
   // see.
   struct Column {
     std::array<Spread, kMetricCount> spreads;
+    VerdictTally verdicts;
 
     const Spread& operator[](Metric metric) const { return spreads[static_cast<size_t>(metric)]; }
   };
@@ -48,6 +50,8 @@ class History {
   const std::deque<Column>& columns() const { return columns_; }
   // The mean of about the last half second.
   std::optional<double> recent(Metric metric) const;
+  // Of about the last second.
+  Verdict verdict() const;
   // The dearest first.
   const std::vector<PassCost>& passes() const { return passes_; }
 

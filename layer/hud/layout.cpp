@@ -11,7 +11,7 @@ namespace {
 constexpr int kFullColumns = 38;
 constexpr int kCompactColumns = 26;
 constexpr int kFpsColumns = 9;
-constexpr int kMostRows = 28;
+constexpr int kMostRows = 29;
 constexpr size_t kShownPasses = 3;
 constexpr size_t kStatusLines = 4;
 
@@ -19,8 +19,13 @@ Ink ink_of(Metric metric) {
   switch (metric) {
     case Metric::kCpuBusy:
     case Metric::kProcessCpu:
+    case Metric::kSystemCpu:
+    case Metric::kBusiestThread:
       return Ink::kCpu;
     case Metric::kGpuBusy:
+    case Metric::kGpuFps:
+    case Metric::kGpuLatency:
+    case Metric::kGpuLoad:
       return Ink::kGpu;
     case Metric::kDraws:
     case Metric::kSubmits:
@@ -42,6 +47,11 @@ Ink ink_of(HudStatus::Tone tone) {
   return kInks[static_cast<size_t>(tone)];
 }
 
+Ink ink_of(Verdict verdict) {
+  constexpr Ink kInks[kVerdicts] = {Ink::kMuted, Ink::kGpu, Ink::kCpu, Ink::kGood, Ink::kMuted, Ink::kText};
+  return kInks[static_cast<size_t>(verdict)];
+}
+
 // Large values give up their decimals, so that every figure fits its place.
 Glyphs number_text(Metric metric, double value) {
   return fixed_decimal(value, std::min(spec_of(metric).decimals, value < 99.995   ? 2
@@ -52,7 +62,7 @@ Glyphs number_text(Metric metric, double value) {
 Glyphs value_text(Metric metric, std::optional<double> value) {
   if (!value) return "n/a";
   const std::string_view unit = spec_of(metric).unit;
-  return concat(number_text(metric, *value), unit.empty() ? "" : " ", unit);
+  return concat(number_text(metric, *value), unit.empty() ? "" : " ", to_glyphs(unit));
 }
 
 int scaled(double share, int pixels) {
@@ -69,6 +79,7 @@ class Sheet {
   void add_rate_alone(HudStatus::Tone tone);
   void add_frame_times(int rows);
   void add_busy(const Glyphs& label, Metric metric);
+  void add_verdict();
   void add_metric(Metric metric);
   void add_passes();
   void add_status(const HudStatus& status);
@@ -176,6 +187,12 @@ void Sheet::add_busy(const Glyphs& label, Metric metric) {
   add_row(label, ink_of(metric), keep_start(value_text(metric, busy), kValueColumns), Ink::kText, columns_);
 }
 
+void Sheet::add_verdict() {
+  const Verdict verdict = history_.verdict();
+  add_row("Verdict", Ink::kMuted, verdict == Verdict::kUnknown ? "n/a" : Glyphs(label_of(verdict)),
+          ink_of(verdict), columns_);
+}
+
 // Each column of a sparkline spans its frames' values, and reaches the one before so that steps are joined.
 void Sheet::add_metric(Metric metric) {
   constexpr int kTextColumns = 26;
@@ -238,6 +255,7 @@ Picture full_picture(const Font& font, const WindowFacts& window, const History&
   sheet.add_frame_times(3);
   sheet.add_busy("CPU busy", Metric::kCpuBusy);
   sheet.add_busy("GPU busy", Metric::kGpuBusy);
+  sheet.add_verdict();
   sheet.add_gap();
   for (const Metric metric : choices.metrics) sheet.add_metric(metric);
   if (!choices.metrics.empty()) sheet.add_gap();
@@ -251,6 +269,7 @@ Picture compact_picture(const Font& font, const History& history, const HudStatu
   sheet.add_frame_times(2);
   sheet.add_busy("CPU", Metric::kCpuBusy);
   sheet.add_busy("GPU", Metric::kGpuBusy);
+  sheet.add_verdict();
   if (status.tone != HudStatus::Tone::kHint) sheet.add_status(status);
   return sheet.finish();
 }

@@ -26,8 +26,9 @@ constexpr int64_t kFullDrainInterval = 250 * os::kMillisecond;
 constexpr int64_t kLongestFinish = 2 * os::kSecond;
 
 constexpr std::string_view kReducedFrame =
-    "This is a reduced capture: the program was not launched in Frame mode, so command buffers that it "
-    "recorded earlier show their passes but not their draws.";
+    "This is a reduced capture: the program was not launched in Frame mode, so it has no attachments, "
+    "pipelines, shaders, barriers or pipeline statistics, commands show only their integer arguments, and "
+    "command buffers that were recorded earlier may show their passes but not their draws.";
 
 class DrainBlobWriter final : public BlobWriter {
  public:
@@ -135,7 +136,7 @@ Status CaptureSession::begin(const Plan& plan, bool is_launch_capture) {
              .number = take_number(),
              .duration_seconds = plan.seconds,
              .note = plan.trigger ? plan.trigger->reason : ""};
-  status_.reduced = plan.frames.wants_draws && !g_hot.launched_at_draw_detail;
+  status_.reduced = plan.mode == Mode::kFrame && settings_.options.mode != Mode::kFrame;
   if (status_.reduced) status_.note += concat(status_.note.empty() ? "" : " ", kReducedFrame);
   is_launch_capture_ = is_launch_capture;
   mode_ = plan.mode;

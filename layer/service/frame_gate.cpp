@@ -9,9 +9,10 @@ namespace {
 // Programs record a frame's command buffers this far ahead, and draw detail is decided when they do.
 constexpr uint64_t kRecordingLead = 2;
 
-void want_draws(bool wanted) {
-  g_hot.draws_wanted = wanted;
-  if (wanted && g_hot.capturing_frames) g_hot.disturbed = true;
+// From now on, command buffers may be recorded for the capture.
+void come_near(const FrameRange& range) {
+  g_hot.draws_wanted = range.wants_draws;
+  if (g_hot.capturing_frames) g_hot.disturbed = true;
 }
 
 }  // namespace
@@ -25,7 +26,7 @@ void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
   first_frame_.reset();
   const bool by_number = range.begin == FrameRange::Begin::kAfterSkippedFrames;
   if (by_number) first_frame_ = range.skipped + 1;
-  want_draws(range.wants_draws && (!by_number || range.skipped <= kRecordingLead));
+  if (!by_number || range.skipped <= kRecordingLead) come_near(range);
   phase_ = Phase::kArmed;
   counting_ = true;
   if (range.begin == FrameRange::Begin::kNow || (by_number && range.skipped == 0)) {
@@ -46,7 +47,7 @@ meta::CpuClockSample FrameGate::record_start() {
 uint64_t FrameGate::open() {
   const meta::CpuClockSample now = record_start();
   opened_ns_ = now.monotonic_ns;
-  want_draws(range_.wants_draws);
+  come_near(range_);
   g_hot.continues_flight = range_.continues_flight;
   g_hot.timing_calls = !g_hot.times_few_calls && !range_.continues_flight;
   g_hot.recording = capture_;
@@ -105,7 +106,7 @@ FrameGate::Passage FrameGate::pass(Series series, uint64_t starting_frame) {
     first_frame_ = starting_frame + (range_.wants_draws ? kRecordingLead : 0);
   }
   if (phase_ == Phase::kArmed) {
-    if (starting_frame + kRecordingLead >= *first_frame_) want_draws(range_.wants_draws);
+    if (starting_frame + kRecordingLead >= *first_frame_) come_near(range_);
     if (starting_frame < *first_frame_) return unchanged();
     series_ = series;
     return {open(), capture_, false};

@@ -9,6 +9,7 @@
 #include "layer/device.h"
 #include "layer/failure.h"
 #include "layer/gpu_state/gpu_state_sampler.h"
+#include "layer/tasks/task_sampler.h"
 
 namespace sightline::layer {
 namespace {
@@ -61,6 +62,7 @@ Service::Service(const Settings& settings, Options& live_options, DeviceList& de
   for (const auto make : {make_cpu_sampler, make_gpu_state_sampler}) {
     if (auto sampler = make(settings_.options, devices_)) samplers_.push_back(std::move(sampler));
   }
+  if (auto sampler = make_task_sampler(desk_)) samplers_.push_back(std::move(sampler));
   desk_.session().set_samplers(samplers_);
   hud_.set_metrics(options_.hud_metrics);
   // Now, so that a trigger misses none of the first frames.

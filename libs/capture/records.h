@@ -64,7 +64,7 @@ struct Mark {
   uint64_t submission;
   // When the submit or present call began.
   uint64_t ticks;
-  // The thread's running total of ticks spent blocked in Vulkan.
+  // The thread's running total of ticks spent blocked in Vulkan. kBatch: the GPU ticks of our image copies.
   uint64_t waited;
   // kBatch: when the CPU first saw it finished.
   uint64_t seen;

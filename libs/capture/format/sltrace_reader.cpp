@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "capture/format/chunk.h"
-#include "capture/format/event_codec.h"
+#include "capture/format/chunk_decoder.h"
 #include "capture/store/ordered_tasks.h"
 #include "capture/store/os/memory.h"
 #include "capture/timeline/interpreter.h"
@@ -22,18 +21,6 @@ constexpr size_t kChunksPerTask = 64;
 constexpr size_t kBytesPerRelease = size_t{4} << 20;
 constexpr size_t kMostStreams = 100'000;
 constexpr double kShareOfIndexing = 0.1;
-
-using NameTable = std::unordered_map<uint32_t, std::string>;
-
-struct DecodedChunk {
-  bool sound = false;
-  meta::Metadata metadata;
-  ThreadCalls calls;
-  std::vector<Mark> marks;
-  std::vector<NamedZone> zones;
-  std::vector<NamedEvent> events;
-  Blob blob{};
-};
 
 struct DecodedTask {
   std::vector<DecodedChunk> chunks;
@@ -104,7 +91,7 @@ class SltraceReader {
     const auto prepare = [&](size_t task, DecodedTask& decoded) {
       if (decoded.chunks.size() < tasks[task].size()) decoded.chunks.resize(tasks[task].size());
       for (size_t i = 0; i < tasks[task].size(); ++i)
-        decoded.chunks[i].sound = decode(tasks[task][i], decoded.chunks[i], decoded.scratch);
+        decoded.chunks[i].sound = decoder_.decode(tasks[task][i], decoded.chunks[i], decoded.scratch);
     };
     const auto consume = [&](size_t task, DecodedTask& decoded) {
       for (size_t i = 0; i < tasks[task].size(); ++i) interpret(tasks[task][i], decoded.chunks[i]);
@@ -128,36 +115,6 @@ class SltraceReader {
   uint64_t damaged_chunks() const { return damaged_chunks_; }
 
  private:
-  bool decode(const Chunk& chunk, DecodedChunk& out, std::vector<StoredZone>& scratch) const {
-    if (chunk.type == ChunkType::kCalls) return decode_calls(chunk.payload, out.calls);
-    if (chunk.type == ChunkType::kMarks) return decode_marks(chunk.payload, out.marks);
-    if (chunk.type == ChunkType::kMetadata) {
-      out.metadata = {};
-      return meta::decode(chunk.payload, out.metadata);
-    }
-    if (chunk.type == ChunkType::kBlob) return decode_blob(chunk.payload, out.blob);
-    const auto names = names_.find(chunk.stream);
-    const auto text_of = [&](uint32_t name) -> std::string_view {
-      if (name == 0) return {};
-      if (names != names_.end()) {
-        if (const auto found = names->second.find(name); found != names->second.end()) return found->second;
-      }
-      return "(name lost)";
-    };
-    if (chunk.type == ChunkType::kEvents) {
-      std::vector<StoredEvent> stored;
-      if (!decode_events(chunk.payload, stored)) return false;
-      out.events.clear();
-      for (const auto& [event, texts] : stored)
-        out.events.push_back({event, {text_of(texts[0]), text_of(texts[1]), text_of(texts[2])}});
-      return true;
-    }
-    if (!decode_zones(chunk.payload, scratch)) return false;
-    out.zones.resize(scratch.size());
-    for (size_t i = 0; i < scratch.size(); ++i) out.zones[i] = {scratch[i].zone, text_of(scratch[i].name)};
-    return true;
-  }
-
   void interpret(const Chunk& chunk, DecodedChunk& decoded) {
     done_bytes_ += chunk.payload.size();
     if (!decoded.sound) {
@@ -166,21 +123,7 @@ class SltraceReader {
     }
     Interpreter*& stream = streams_by_id_[chunk.stream];
     if (stream == nullptr) stream = &streams_.emplace_back(builder_, Interpreter::Source::kWholeFile);
-    switch (chunk.type) {
-      case ChunkType::kMetadata:
-        for (meta::Name& name : decoded.metadata.names) names_[chunk.stream][name.id] = std::move(name.text);
-        return stream->add_metadata(decoded.metadata);
-      case ChunkType::kCalls:
-        return stream->add_calls(decoded.calls.thread, decoded.calls.thread_name, decoded.calls.calls);
-      case ChunkType::kMarks:
-        return stream->add_marks(decoded.marks);
-      case ChunkType::kZones:
-        return stream->add_zones(decoded.zones);
-      case ChunkType::kEvents:
-        return stream->add_events(decoded.events);
-      case ChunkType::kBlob:
-        return stream->add_blob(decoded.blob);
-    }
+    decoder_.send(chunk, decoded, *stream);
   }
 
   StoreBuilder& builder_;
@@ -189,8 +132,7 @@ class SltraceReader {
   uint64_t total_bytes_;
   uint64_t done_bytes_ = 0;
   uint64_t damaged_chunks_ = 0;
-  // By stream. Written in the pass over the metadata, and read by every thread in a later one.
-  std::unordered_map<uint64_t, NameTable> names_;
+  ChunkDecoder decoder_;
   std::deque<Interpreter> streams_;
   std::unordered_map<uint64_t, Interpreter*> streams_by_id_;
 };

@@ -20,13 +20,24 @@ Frame frame_from_arguments(uint64_t number, Interval time, std::span<const Argum
     const auto value = number_argument(arguments, key);
     return value ? std::optional<int64_t>(std::llround(*value * 1e6)) : std::nullopt;
   };
+  const std::optional<double> busiest = number_argument(arguments, "busiest_thread");
   return {.number = number,
           .cpu = time,
           .cpu_busy = nanoseconds("cpu_busy_ms"),
           .gpu_busy = nanoseconds("gpu_busy_ms"),
           .draws = count("draws"),
           .dispatches = count("dispatches"),
+          .display_wait = nanoseconds("display_wait_ms"),
+          .sleep = nanoseconds("sleep_ms"),
+          .gpu_latency = nanoseconds("gpu_latency_ms"),
+          .gpu_interval = nanoseconds("gpu_interval_ms"),
+          .refresh = nanoseconds("refresh_ms"),
+          .busiest_thread = busiest
+                                ? std::optional(static_cast<float>(std::clamp(*busiest, 0.0, 100.0) / 100))
+                                : std::nullopt,
           .submits = count("submits").value_or(0),
+          .paced_by_display = flag_argument(arguments, "paced_by_display"),
+          .disturbed = flag_argument(arguments, "disturbed"),
           .cut = flag_argument(arguments, "cut"),
           .logged = !count("submits")};
 }

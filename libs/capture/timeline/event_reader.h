@@ -17,6 +17,8 @@ class EventContext {
   virtual TrackId thread_track(uint32_t thread, std::string_view name) = 0;
   // For a further track in the queue's group. The caller sets its kind and name.
   virtual TrackInfo queue_track_info(uint32_t queue) = 0;
+  // When the capture began.
+  virtual int64_t start_time() const = 0;
   // How many things a reader may remember: SIZE_MAX for the loader.
   virtual size_t history() const = 0;
 

@@ -124,6 +124,10 @@ void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time,
   found->dispatches += mark.dispatches;
   if (gpu_time) {
     if (found->gpu.empty()) found->queued = queued;
+    if (const uint64_t ticks = mark.gpu_end - mark.gpu_begin; mark.waited != 0 && mark.waited <= ticks) {
+      const double own_share = static_cast<double>(mark.waited) / static_cast<double>(ticks);
+      found->own_work += static_cast<int64_t>(own_share * static_cast<double>(gpu_time->duration()));
+    }
     found->gpu.push_back(*gpu_time);
   } else if ((mark.flags & Mark::kRefused) == 0) {
     found->untimed = true;
@@ -168,6 +172,7 @@ Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
   bool timed = true;
   uint32_t draws = 0;
   uint32_t dispatches = 0;
+  int64_t own_work = 0;
   std::vector<Interval> intervals;
   for (uint64_t place = std::max(pending.first, forgotten_); place < pending.last; ++place) {
     const Submission& submission = submissions_[place - forgotten_];
@@ -175,6 +180,7 @@ Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
     timed = timed && !submission.untimed;
     draws += submission.draws;
     dispatches += submission.dispatches;
+    own_work += submission.own_work;
     if (intervals.empty()) frame.gpu_latency = submission.queued;
     for (const Interval work : submission.gpu) {
       intervals.push_back(work);
@@ -185,7 +191,7 @@ Frame FrameBuilder::with_gpu_work(const PendingFrame& pending) const {
   if (!counted) return frame;
   frame.draws = draws;
   frame.dispatches = dispatches;
-  if (timed) frame.gpu_busy = busy_time(std::move(intervals));
+  if (timed) frame.gpu_busy = std::max<int64_t>(0, busy_time(std::move(intervals)) - own_work);
   return frame;
 }
 

@@ -57,6 +57,8 @@ class FrameBuilder {
     std::vector<Interval> gpu;
     // Of its first batch.
     std::optional<int64_t> queued;
+    // Sightline's image copies, which are not the program's GPU time.
+    int64_t own_work = 0;
   };
   // `position` counts the submissions before it.
   struct Boundary {

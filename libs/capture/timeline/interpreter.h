@@ -76,6 +76,7 @@ class Interpreter final : public RecordSink, private EventContext {
 
   TimelineSink& sink() override { return sink_; }
   ProcessId process() override;
+  int64_t start_time() const override { return clamp_time(start_.monotonic_ns); }
   size_t history() const override { return history_; }
   TrackInfo queue_track_info(uint32_t id) override { return describe_track(queue(id), ZoneKind::kBatch); }
   std::optional<int64_t> convert(EventClock clock, uint32_t queue_id, uint64_t ticks);

@@ -36,6 +36,11 @@ std::string_view name_of(Verdict verdict) {
   return kVerdictNames[static_cast<size_t>(verdict)];
 }
 
+Verdict verdict_named(std::string_view name) {
+  const auto* found = std::find(kVerdictNames, kVerdictNames + kVerdicts, name);
+  return found != kVerdictNames + kVerdicts ? static_cast<Verdict>(found - kVerdictNames) : Verdict::kUnknown;
+}
+
 std::string_view label_of(Verdict verdict) {
   return kVerdictLabels[static_cast<size_t>(verdict)];
 }

@@ -18,12 +18,17 @@ Verdict verdict_of(const Frame& frame);
 
 // Such as "gpu".
 std::string_view name_of(Verdict verdict);
+// kUnknown for any other text.
+Verdict verdict_named(std::string_view name);
 // Such as "GPU-bound".
 std::string_view label_of(Verdict verdict);
 
 class VerdictTally {
  public:
   void add(Verdict verdict, int64_t duration) { time_[static_cast<size_t>(verdict)] += duration; }
+  void add(const VerdictTally& other) {
+    for (size_t i = 0; i < kVerdicts; ++i) time_[i] += other.time_[i];
+  }
   int64_t time(Verdict verdict) const { return time_[static_cast<size_t>(verdict)]; }
   // The one that has 60% of the judged time, else kMixed. Unknown if most of the time is.
   Verdict overall() const;

@@ -6,8 +6,9 @@
 
 namespace sightline {
 
-FrameSample::FrameSample(uint64_t number, int64_t end_ns, const MetricValues& values, SharedHeaps heaps)
-    : number_(number), end_ns_(end_ns), heaps_(std::move(heaps)) {
+FrameSample::FrameSample(uint64_t number, int64_t end_ns, const MetricValues& values, SharedHeaps heaps,
+                         Verdict verdict)
+    : number_(number), end_ns_(end_ns), heaps_(std::move(heaps)), verdict_(verdict) {
   constexpr double kLargestValue = 1e10;
   for (size_t i = 0; i < kMetricCount; ++i) {
     const double value = values[static_cast<Metric>(i)].value_or(-1);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/metrics.h"
+#include "capture/timeline/verdict.h"
 
 namespace sightline {
 
@@ -25,6 +26,9 @@ struct HeapSample {
   bool device_local = false;
   double size_mib = 0;
   double allocated_mib = 0;
+  // The driver's figures for the process.
+  std::optional<double> used_mib;
+  std::optional<double> budget_mib;
 
   bool operator==(const HeapSample&) const = default;
 };
@@ -43,13 +47,15 @@ struct Channel {
 class FrameSample {
  public:
   // Values that no measurement could give count as not measured.
-  FrameSample(uint64_t number, int64_t end_ns, const MetricValues& values, SharedHeaps heaps);
+  FrameSample(uint64_t number, int64_t end_ns, const MetricValues& values, SharedHeaps heaps,
+              Verdict verdict = Verdict::kUnknown);
 
   uint64_t number() const { return number_; }
   // CLOCK_MONOTONIC
   int64_t start_ns() const;
   int64_t end_ns() const { return end_ns_; }
   const std::vector<HeapSample>& heaps() const;
+  Verdict verdict() const { return verdict_; }
 
   std::optional<double> value(Metric metric) const {
     const float stored = values_[static_cast<size_t>(metric)];
@@ -67,6 +73,7 @@ class FrameSample {
   SharedHeaps heaps_;
   // Negative where absent.
   std::array<float, kMetricCount> values_{};
+  Verdict verdict_;
 };
 
 }  // namespace sightline

@@ -21,7 +21,7 @@ constexpr size_t kMostHeaps = 16;
 constexpr int64_t kShortestStall = 2 * os::kSecond;
 
 bool is_sampled_now_and_then(Metric metric) {
-  return metric == Metric::kGpuMemory || metric == Metric::kProcessCpu || metric == Metric::kProcessMemory;
+  return (metric >= Metric::kGpuMemory && metric <= Metric::kProcessMemory) || metric >= Metric::kRefreshRate;
 }
 
 double to_mebibytes(uint64_t bytes) {
@@ -63,6 +63,8 @@ void LiveMetrics::add_heaps(const pb::ipc::Metrics& metrics) {
     if (list.size() == kMostHeaps) continue;
     list.push_back({use.heap(), use.device_local(), to_mebibytes(use.size_bytes()),
                     to_mebibytes(use.allocated_bytes())});
+    if (use.has_used_bytes()) list.back().used_mib = to_mebibytes(use.used_bytes());
+    if (use.has_budget_bytes()) list.back().budget_mib = to_mebibytes(use.budget_bytes());
   }
   for (auto& [device, list] : by_device) {
     SharedHeaps& known = heaps_[device];
@@ -74,7 +76,8 @@ void LiveMetrics::add_heaps(const pb::ipc::Metrics& metrics) {
 
 void LiveMetrics::add_frames(const pb::ipc::Metrics& metrics, Update& update) {
   for (const pb::ipc::FrameMetrics& frame : metrics.frames()) {
-    FrameSample sample(frame.number(), frame.end_ns(), values_of(frame), heaps(frame.device()));
+    FrameSample sample(frame.number(), frame.end_ns(), values_of(frame), heaps(frame.device()),
+                       verdict_named(frame.verdict()));
     // A window's first frame is the program's start-up, which statistics leave out.
     if (frame.number() == 1 || frame.end_ns() < 0 || !sample.value(Metric::kFrameTime)) continue;
     const SeriesKey key{frame.device(), frame.window()};
@@ -165,16 +168,28 @@ std::optional<double> LiveMetrics::latest(SeriesKey series, Channel channel, int
   const FrameSamples& all = frames(series);
   if (all.empty() || is_stalled(series, now)) return std::nullopt;
   if (is_sampled_now_and_then(channel.metric)) return all.back().value(channel);
-  const bool is_rate = channel.metric == Metric::kFps;
+  // Rates are averaged as times, or slow frames would count too little.
+  const bool is_rate = channel.metric == Metric::kFps || channel.metric == Metric::kGpuFps;
   double sum = 0;
   double count = 0;
   for (auto frame = first_ending_after(all, all.back().end_ns() - os::kSecond); frame != all.end(); ++frame) {
-    const std::optional<double> value = frame->value(is_rate ? Metric::kFrameTime : channel.metric);
+    std::optional<double> value =
+        frame->value(channel.metric == Metric::kFps ? Metric::kFrameTime : channel.metric);
+    if (channel.metric == Metric::kGpuFps && value > 0) value = 1000 / *value;
     sum += value.value_or(0);
     count += value ? 1 : 0;
   }
   if (count == 0 || (is_rate && sum == 0)) return std::nullopt;
   return is_rate ? 1000 * count / sum : sum / count;
+}
+
+Verdict LiveMetrics::verdict(SeriesKey series, int64_t now) const {
+  const FrameSamples& all = frames(series);
+  if (all.empty() || is_stalled(series, now)) return Verdict::kUnknown;
+  VerdictTally tally;
+  for (auto frame = first_ending_after(all, all.back().end_ns() - os::kSecond); frame != all.end(); ++frame)
+    tally.add(frame->verdict(), frame->end_ns() - frame->start_ns());
+  return tally.overall();
 }
 
 std::vector<PassCost> LiveMetrics::passes(SeriesKey series, int64_t now) const {

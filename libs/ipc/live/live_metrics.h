@@ -55,6 +55,8 @@ class LiveMetrics {
   // process figures, the last sample. Nothing once stalled.
   std::optional<double> latest(SeriesKey series, Channel channel, int64_t now) const;
   std::optional<double> latest(Metric metric, int64_t now) const { return latest(main_, {metric}, now); }
+  // Of the last second.
+  Verdict verdict(SeriesKey series, int64_t now) const;
   // Of the series' device, over the last second or 20 frames. The dearest first.
   std::vector<PassCost> passes(SeriesKey series, int64_t now) const;
 

@@ -1,6 +1,7 @@
 #include "capture/events/display/display_events.h"
 
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 

@@ -1,0 +1,86 @@
+#include "capture/format/range_copy.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "base/os/replacement_file.h"
+#include "base/text.h"
+#include "capture/format/chunk_decoder.h"
+#include "capture/format/range_filter.h"
+
+namespace sightline {
+namespace {
+
+// Metadata first, then marks, then the rest.
+int pass_of(ChunkType type) {
+  return type == ChunkType::kMetadata ? 0 : type == ChunkType::kMarks ? 1 : 2;
+}
+
+// False if the stream has nothing in the range, and then nothing is written.
+Result<bool> copy_stream(std::vector<Chunk>& chunks, RangeFilter& filter, os::ReplacementFile& file,
+                         Progress& progress, uint64_t& done, uint64_t total) {
+  std::stable_sort(chunks.begin(), chunks.end(),
+                   [](const Chunk& a, const Chunk& b) { return pass_of(a.type) < pass_of(b.type); });
+  ChunkDecoder decoder;
+  DecodedChunk decoded;
+  std::vector<StoredZone> scratch;
+  const auto write = [&] { return file.append(std::exchange(filter.pending(), {})); };
+  for (const Chunk& chunk : chunks) {
+    if (!progress.report(done++, total)) return cancellation();
+    const bool is_sound =
+        (chunk.type == ChunkType::kMetadata || row_count(chunk.payload) <= kMostRowsInChunk) &&
+        decoder.decode(chunk, decoded, scratch);
+    if (is_sound) {
+      decoder.send(chunk, decoded, filter);
+    } else {
+      filter.note_damage();
+    }
+    if (const Status written = filter.has_records() ? write() : Status(); !written) return written.error();
+  }
+  if (!filter.has_records()) return false;
+  filter.finish();
+  if (const Status written = write(); !written) return written.error();
+  return true;
+}
+
+}  // namespace
+
+Status save_range(const std::string& source, Interval range, const std::string& output, Progress& progress) {
+  if (std::error_code ignored; std::filesystem::equivalent(source, output, ignored))
+    return Error{concat("Cannot save to ", output, ": it is the capture itself; choose another name.")};
+  const auto input = os::File::open(source, os::File::Access::kRead);
+  if (!input) return input.error();
+  const auto mapping = os::Mapping::read_only(*input);
+  if (!mapping) return mapping.error();
+  if (!starts_like_sltrace(mapping->bytes()))
+    return Error{concat("Cannot save a part of ", source,
+                        " as .sltrace: it is not a plain Sightline capture; export to .pftrace or .json.")};
+  progress.begin_phase(0.2);
+  const auto index = index_chunks(mapping->bytes(), progress);
+  if (!index)
+    return progress.cancelled ? cancellation()
+                              : Error{concat("Cannot read ", source, ": ", index.error().message, ".")};
+  std::map<uint64_t, std::vector<Chunk>> streams;
+  for (const Chunk& chunk : index->chunks) {
+    if (chunk.type >= ChunkType::kMetadata && chunk.type <= ChunkType::kBlob)
+      streams[chunk.stream].push_back(chunk);
+  }
+
+  auto file = os::ReplacementFile::create(output);
+  if (!file) return file.error();
+  progress.begin_phase(1);
+  bool has_any = false;
+  uint64_t done = 0;
+  for (auto& [id, chunks] : streams) {
+    RangeFilter filter(range);
+    if (index->damaged_stretches != 0) filter.note_damage();
+    const Result<bool> copied = copy_stream(chunks, filter, *file, progress, done, index->chunks.size());
+    if (!copied) return copied.error();
+    has_any = has_any || *copied;
+  }
+  if (!has_any) return Error{"Nothing happened in that range; choose another."};
+  return file->commit();
+}
+
+}  // namespace sightline
