@@ -35,6 +35,6 @@ set_target_properties(VkLayer_sightline PROPERTIES LINK_DEPENDS ${exports})
 math(EXPR SIGHTLINE_POINTER_BITS "${CMAKE_SIZEOF_VOID_P} * 8")
 configure_file(manifest.json.in ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d/VkLayer_sightline.json @ONLY)
 
-foreach(part counters cpu display gpu gpu_state hud images keys pipelines tasks)
+foreach(part counters cpu display gpu gpu_state hud images keys pipelines replay tasks)
   add_subdirectory(${part})
 endforeach()

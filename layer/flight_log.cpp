@@ -43,6 +43,7 @@ void FlightLog::describe(const meta::Metadata& objects) {
   const std::lock_guard lock(mutex_);
   keep_by_id(context_.devices, objects.devices, 16);
   keep_by_id(context_.queues, objects.queues, 64);
+  if (!objects.facts.empty()) context_.facts = objects.facts;
   ring_->header().context.store(meta::encode(context_));
 }
 

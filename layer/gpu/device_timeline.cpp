@@ -6,6 +6,7 @@
 #include "layer/failure.h"
 #include "layer/flight_log.h"
 #include "layer/recorder.h"
+#include "layer/replay/api_recording.h"
 #include "layer/service/runtime.h"
 
 namespace sightline::layer {
@@ -372,7 +373,7 @@ void DeviceTimeline::finish() {
 
 void DeviceTimeline::describe() {
   const std::lock_guard lock(mutex_);
-  meta::Metadata metadata{.devices = {description_}};
+  meta::Metadata metadata{.devices = {description_}, .facts = api_recording_facts()};
   for (const Queue& queue : queues_) metadata.queues.push_back(queue.description);
   record_objects(metadata);
 }

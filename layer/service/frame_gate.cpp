@@ -1,5 +1,6 @@
 #include "layer/service/frame_gate.h"
 
+#include "layer/cpu/recorded_span.h"
 #include "layer/recorder.h"
 #include "layer/service/stream_start.h"
 
@@ -20,6 +21,7 @@ void come_near(const FrameRange& range) {
 void FrameGate::arm(uint32_t capture, FrameRange range, meta::Start start) {
   const std::lock_guard lock(mutex_);
   capture_ = capture;
+  g_recording_began_ns = g_recording_ended_ns = INT64_MAX;
   range_ = range;
   start_ = std::move(start);
   series_.reset();
@@ -46,7 +48,7 @@ meta::CpuClockSample FrameGate::record_start() {
 
 uint64_t FrameGate::open() {
   const meta::CpuClockSample now = record_start();
-  opened_ns_ = now.monotonic_ns;
+  g_recording_began_ns = opened_ns_ = now.monotonic_ns;
   come_near(range_);
   g_hot.continues_flight = range_.continues_flight;
   g_hot.timing_calls = !g_hot.times_few_calls && !range_.continues_flight;
@@ -62,6 +64,7 @@ void FrameGate::begin_timing_calls() {
 }
 
 void FrameGate::shut_locked() {
+  if (phase_ == Phase::kOpen) g_recording_ended_ns = os::monotonic_ns();
   g_hot.recording = 0;
   g_hot.timing_calls = false;
   g_hot.draws_wanted = false;
@@ -97,6 +100,7 @@ FrameGate::Passage FrameGate::pass(Series series, uint64_t starting_frame) {
   };
   if (!counting_) return unchanged();
   const std::lock_guard lock(mutex_);
+  if (only_window_ != 0 && series.second != only_window_) return unchanged();
   const bool by_present =
       delimiter_ == Delimiter::kPresent || (delimiter_ == Delimiter::kAuto && has_window_);
   if (!counting_ || (series.second != 0) != by_present || series_.value_or(series) != series)

@@ -56,6 +56,8 @@ class FrameGate {
   bool is_held() const { return holds_ != 0; }
   int64_t opened_ns() const { return opened_ns_; }
 
+  // Before arming. With 0, the first window that presents is counted.
+  void count_only_window(uint32_t window) { only_window_ = window; }
   // From then on, `auto` counts presents: the uploads before a first frame must not use up a capture.
   void note_window();
   // Its frames will not go on, so a capture that counts them has to end or turn to others.
@@ -84,6 +86,7 @@ class FrameGate {
 
   std::mutex mutex_;
   bool has_window_ = false;
+  uint32_t only_window_ = 0;
   uint32_t capture_ = 0;
   FrameRange range_;
   meta::Start start_;

@@ -17,6 +17,7 @@
 #include "monitor/widgets/labels.h"
 #include "ui/job.h"
 #include "ui/plain_text.h"
+#include "ui/theme.h"
 
 namespace sightline::monitor {
 namespace {
@@ -42,6 +43,7 @@ LivePage::LivePage()
       span_choice_(new QComboBox),
       pause_(new QPushButton("&Pause")),
       export_(new QPushButton("&Export CSV…")),
+      verdict_(ui::make_plain_label({})),
       status_(new StatusLine),
       picker_(new MetricPicker),
       charts_(new ChartStack),
@@ -78,6 +80,11 @@ void LivePage::set_up_controls() {
   export_->setToolTip("Saves every metric of every frame that is kept, up to two minutes' worth.");
   connect(export_, &QPushButton::clicked, this, [this] { wants_export_ = true; });
   status_->setObjectName("live_status");
+  verdict_->setObjectName("verdict");
+  verdict_->setAlignment(Qt::AlignCenter);
+  verdict_->setMinimumWidth(fontMetrics().horizontalAdvance("  Vsync-bound  ") * 6 / 5);
+  verdict_->setToolTip("What bounded most of the last second's frames.");
+  show_verdict(Verdict::kUnknown);
 
   connect(picker_, &MetricPicker::extras_changed, this, [this] { is_outdated_ = true; });
   connect(picker_, &MetricPicker::metrics_changed, this, [this] {
@@ -96,6 +103,8 @@ void LivePage::set_up_controls() {
 void LivePage::lay_out() {
   auto* controls = new QHBoxLayout;
   controls->addWidget(buttons_);
+  controls->addSpacing(kPageSpacing);
+  controls->addWidget(verdict_);
   controls->addWidget(status_, 1);
   for (QWidget* control : std::initializer_list<QWidget*>{series_choice_, span_choice_, pause_, export_}) {
     controls->addWidget(control);
@@ -191,12 +200,24 @@ void LivePage::show_metrics(const LiveMetrics& metrics, int64_t clock, const QSt
 
   figures_clock_ = clock;
   charts_->show_figures(view);
+  show_verdict(metrics.verdict(view.series, clock));
   if (distribution_->isVisible()) distribution_->show_frames(view.frames(), clock - view.span_ns);
   if (!passes_->isVisible()) return;
   const bool frames_come = metrics.latest(view.series, {Metric::kFrameTime}, clock).has_value();
   passes_->show_passes(metrics.passes(view.series, clock),
                        frames_come ? "n/a: no timed pass ran in these frames."
                                    : "The dearest passes appear here while frames come.");
+}
+
+void LivePage::show_verdict(Verdict verdict) {
+  const bool is_known = verdict != Verdict::kUnknown;
+  verdict_->setText(is_known ? ui::to_display(label_of(verdict)) : "Verdict n/a");
+  QPalette colors = palette();
+  colors.setColor(QPalette::Window, ui::color_of(verdict));
+  colors.setColor(QPalette::WindowText,
+                  is_known ? ui::text_color_on(ui::color_of(verdict)) : ui::theme_colors().muted_text);
+  verdict_->setPalette(colors);
+  verdict_->setAutoFillBackground(is_known);
 }
 
 SeriesKey LivePage::offer_series(const LiveMetrics& metrics) {

@@ -10,6 +10,7 @@
 #include "ipc/live/live_metrics.h"
 
 class QComboBox;
+class QLabel;
 class QPushButton;
 
 namespace sightline {
@@ -59,6 +60,7 @@ class LivePage : public QWidget {
   void lay_out();
   void follow_target(const std::string& socket_path);
   void show_metrics(const LiveMetrics& metrics, int64_t clock, const QString& reason);
+  void show_verdict(Verdict verdict);
   SeriesKey offer_series(const LiveMetrics& metrics);
   void show_chosen_parts(const FrameSamples& frames);
   void ask_where_to_export(const std::shared_ptr<const LiveMetrics>& metrics, const QString& program);
@@ -68,6 +70,7 @@ class LivePage : public QWidget {
   QComboBox* span_choice_;
   QPushButton* pause_;
   QPushButton* export_;
+  QLabel* verdict_;
   StatusLine* status_;
   MetricPicker* picker_;
   ChartStack* charts_;
