@@ -1,26 +1,13 @@
 #include "trace_analyzer/panels/flame_panel.h"
 
-#include <QToolButton>
-
 #include "trace_analyzer/panels/flame_view.h"
 
 namespace sightline::analyzer {
-namespace {
-
-constexpr size_t kMostFlameNodes = 500'000;
-
-}  // namespace
 
 FlamePanel::FlamePanel(const DocumentPtr& document, QWidget* parent)
     : ScopedPanel(document, parent), view_(new FlameView(document->store)) {
-  auto* zoom_out = new QToolButton;
-  zoom_out->setText("Zoom Out");
-  zoom_out->setAutoRaise(true);
-  zoom_out->setEnabled(false);
-  add_tool(zoom_out);
+  add_tool(view_->make_zoom_out_button());
   set_body(view_);
-  connect(zoom_out, &QToolButton::clicked, view_, [this] { view_->zoom_to(0); });
-  connect(view_, &FlameView::zoomed, zoom_out, &QWidget::setEnabled);
   connect(view_, &FlameView::slice_chosen, this, &FlamePanel::slice_chosen);
 }
 

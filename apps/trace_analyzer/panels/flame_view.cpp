@@ -3,6 +3,7 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QToolButton>
 #include <QToolTip>
 
 #include "base/text.h"
@@ -42,6 +43,16 @@ void FlameView::zoom_to(uint32_t node) {
   focus_ = node;
   lay_out();
   emit zoomed(node != 0);
+}
+
+QWidget* FlameView::make_zoom_out_button() {
+  auto* button = new QToolButton;
+  button->setText("Zoom Out");
+  button->setAutoRaise(true);
+  button->setEnabled(false);
+  connect(button, &QToolButton::clicked, this, [this] { zoom_to(0); });
+  connect(this, &FlameView::zoomed, button, &QWidget::setEnabled);
+  return button;
 }
 
 void FlameView::lay_out() {
@@ -109,8 +120,10 @@ QString FlameView::tooltip_of(const FlameNode& node) const {
       static_cast<double>(node.total_ns) / static_cast<double>(graph_.nodes.front().total_ns);
   std::string text =
       concat("\nTotal ", format_duration(node.total_ns), ", ", fixed_decimal(100 * share, 1), "% of all");
-  if (stands_for_slices(node))
-    text += concat("\nSelf ", format_duration(node.self_ns), "\n", grouped_count_of(node.count, "slice"));
+  if (stands_for_slices(node)) {
+    text += concat("\nSelf ", format_duration(node.self_ns), "\n",
+                   graph_.is_sampled ? "Estimated from samples" : grouped_count_of(node.count, "slice"));
+  }
   return ui::plain_tooltip(label_of(node) + QString::fromStdString(text));
 }
 

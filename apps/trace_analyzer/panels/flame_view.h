@@ -6,6 +6,8 @@
 
 namespace sightline::analyzer {
 
+constexpr size_t kMostFlameNodes = 500'000;
+
 // Paints a flame graph from the top down, at a cost that depends on pixels rather than nodes.
 class FlameView : public QAbstractScrollArea {
   Q_OBJECT
@@ -20,6 +22,8 @@ class FlameView : public QAbstractScrollArea {
   // In the viewport. Empty if the node is too narrow to show, or outside the part that is zoomed into.
   QRect rect_of(uint32_t node) const;
   void zoom_to(uint32_t node);
+  // The caller gives it a parent.
+  QWidget* make_zoom_out_button();
 
  signals:
   void slice_chosen(sightline::SliceRef slice);

@@ -60,6 +60,7 @@ class CpuReader final : public EventReader {
     std::array<std::optional<TrackId>, kThreadTracks> tracks;
     // The next load may bring a wait that began in this one.
     std::optional<Load> held;
+    bool knows_waits = false;
     std::optional<int64_t> written_until;
   };
 
@@ -153,7 +154,8 @@ class CpuReader final : public EventReader {
     time.start = std::max(time.start, known_until.value_or(time.start));
     if (time.end <= time.start) return;
     Load load{time, static_cast<int64_t>(std::min<uint64_t>(named.event.value, time.duration()))};
-    int64_t left = int64_t{named.event.subject} * 1000;
+    thread.knows_waits = named.event.subject != cpu_event::kUnknownWait;
+    int64_t left = thread.knows_waits ? int64_t{named.event.subject} * 1000 : 0;
     const auto take = [&left](int64_t room) {
       const int64_t taken = std::min(left, room);
       left -= taken;
@@ -174,6 +176,7 @@ class CpuReader final : public EventReader {
 
   void write_load(Thread& thread, const Load& load) {
     for (const ThreadTrack which : {kRunning, kWaiting}) {
+      if (which == kWaiting && !thread.knows_waits) continue;
       const TrackId track = track_of(thread, which);
       const auto part = static_cast<double>(which == kRunning ? load.running : load.waiting);
       if (thread.written_until != load.time.start) sink_.add_sample(track, load.time.start, 0);

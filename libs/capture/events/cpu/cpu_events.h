@@ -19,6 +19,8 @@ constexpr uint8_t kStackFrame = event_kind(EventFamily::kCpu, 3);
 // It ran for `value` nanoseconds, and ended waits for a core of `subject` microseconds, which may have begun
 // earlier. There is none for an interval in which it did not run.
 constexpr uint8_t kThreadLoad = event_kind(EventFamily::kCpu, 4);
+// In place of those microseconds, from a kernel that does not count them.
+constexpr uint32_t kUnknownWait = UINT32_MAX;
 // Core `subject` was busy, with any process, for `value` thousandths of the interval.
 constexpr uint8_t kCoreLoad = event_kind(EventFamily::kCpu, 5);
 
