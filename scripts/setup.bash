@@ -14,7 +14,7 @@ BUILD_PACKAGES=(
   libgtest-dev libgmock-dev libx11-dev
 )
 TEST_PACKAGES=(
-  mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils bubblewrap locales
+  mesa-vulkan-drivers vulkan-validationlayers xvfb xdotool openbox x11-xkb-utils x11-xserver-utils bubblewrap locales
   vulkan-tools ffmpeg weston sway wtype trayer xclip vkd3d-demos glmark2-x11 libgl1-mesa-dri gfxreconstruct
 )
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy)

@@ -8,6 +8,7 @@
 //   switches=1  name the present mode in each present, as VK_EXT_swapchain_maintenance1 allows
 //   group=1     claim to be a group of two GPUs
 //   xlib=1      make the surfaces through Xlib
+//   timing=1    ask for each frame's display time, and print it
 //   rest_us     between frames
 //
 // Each byte of input is a command: r resizes, p draws a white patch, d writes an image that was presented
@@ -105,6 +106,7 @@ class WindowProgram {
 DeviceSetup WindowProgram::device_setup() {
   DeviceSetup setup{{"VK_KHR_swapchain"}};
   if (given_("regions") != 0) setup.extensions.push_back("VK_KHR_incremental_present");
+  if (given_("timing") != 0) setup.extensions.push_back("VK_GOOGLE_display_timing");
   if (given_("group") != 0) setup.more_features = &group_;
   if (needs_maintenance(given_)) {
     setup.extensions.push_back("VK_EXT_swapchain_maintenance1");
@@ -151,6 +153,9 @@ void WindowProgram::present(const std::vector<TestWindow*>& shown) {
   static constexpr VkPresentRegionKHR kRegion{1, &kPatch};
   static constexpr VkPresentRegionsKHR kRegions{VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR, nullptr, 1, &kRegion};
   const void* chain = given_("regions") != 0 && frames_ != 0 ? &kRegions : nullptr;
+  const VkPresentTimeGOOGLE time{1000 + frames_, 0};
+  const VkPresentTimesInfoGOOGLE times{VK_STRUCTURE_TYPE_PRESENT_TIMES_INFO_GOOGLE, nullptr, 1, &time};
+  if (given_("timing") != 0) chain = &times;
   const VkSwapchainPresentModeInfoEXT mode{VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT,
                                            const_cast<void*>(chain), 1, &mode_};
   VkSemaphore rendered = shown[0]->rendered();
@@ -166,6 +171,12 @@ void WindowProgram::present(const std::vector<TestWindow*>& shown) {
   require(vkQueuePresentKHR(present_queue_, &info) >= 0, "the present failed");
   present_cpu_ns_ += os::thread_cpu_ns() - start;
   for (const VkResult result : results) require(result >= 0, "a swapchain has no result");
+  if (given_("timing") == 0) return;
+  VkPastPresentationTimingGOOGLE timing{};
+  uint32_t count = 1;
+  HARNESS_FUNCTION(device_, vkGetPastPresentationTimingGOOGLE)
+  (device_.handle(), swapchains[0], &count, &timing);
+  if (count != 0) print_value("shown_id", timing.presentID);
 }
 
 bool WindowProgram::frame(bool dumps) {

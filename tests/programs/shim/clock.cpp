@@ -36,6 +36,7 @@ VkResult list_extensions(VkPhysicalDevice physical, const char* layer, uint32_t*
   std::vector<VkExtensionProperties> all(total);
   NEXT(vkEnumerateDeviceExtensionProperties)(physical, layer, &total, all.data());
   std::erase_if(all, [](const auto& extension) { return is_hidden_extension(extension.extensionName); });
+  if (has_display()) all.push_back({VK_GOOGLE_DISPLAY_TIMING_EXTENSION_NAME, 1});
   total = static_cast<uint32_t>(all.size());
   *count = out != nullptr ? std::min(*count, total) : total;
   if (out != nullptr) std::copy_n(all.begin(), *count, out);

@@ -59,6 +59,12 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
   const VkDeviceQueueCreateInfo only_queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &kPriority};
   VkDeviceCreateInfo real = *info;
+  std::vector extensions(info->ppEnabledExtensionNames,
+                         info->ppEnabledExtensionNames + info->enabledExtensionCount);
+  std::erase_if(extensions,
+                [](std::string_view name) { return name == VK_GOOGLE_DISPLAY_TIMING_EXTENSION_NAME; });
+  real.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+  real.ppEnabledExtensionNames = extensions.data();
   real.queueCreateInfoCount = 1;
   real.pQueueCreateInfos = &only_queue;
   const VkResult result = NEXT(vkCreateDevice)(physical, &real, allocator, created);
@@ -71,12 +77,12 @@ PFN_vkVoidFunction for_instance(VkInstance handle, const char* name);
 PFN_vkVoidFunction for_device(VkDevice handle, const char* name);
 
 PFN_vkVoidFunction hook_or(std::string_view name, PFN_vkVoidFunction next) {
-  if (next == nullptr) return nullptr;
+  if (next == nullptr && !name.ends_with("GOOGLE")) return nullptr;
   if (name.ends_with("KHR") || name.ends_with("EXT")) name.remove_suffix(3);
   const std::vector own = {HOOK(vkGetInstanceProcAddr, for_instance), HOOK(vkGetDeviceProcAddr, for_device),
                            HOOK(vkCreateDevice, create_device)};
   for (const std::vector<Hook>& hooks :
-       {own, queue_hooks(), clock_hooks(), recording_hooks(), present_hooks()}) {
+       {own, display_hooks(), queue_hooks(), clock_hooks(), recording_hooks(), present_hooks()}) {
     for (Hook hook : hooks) {
       if (hook.name.ends_with("KHR") || hook.name.ends_with("EXT")) hook.name.remove_suffix(3);
       if (hook.name == name) return hook.function;

@@ -5,6 +5,7 @@
 //   SHIM_DRIFT_PPM=N       the GPU's clock runs that much faster than it claims
 //   SHIM_CALIBRATION=      none, offset (12 s wrong) or vague (seconds wrong, and it says so)
 //   SHIM_HIDDEN_EXTENSION= a device extension to hide
+//   SHIM_REFRESH_HZ=N      a display with vsync and VK_GOOGLE_display_timing
 //   SHIM_TIME_PRESENTS=1   reports the CPU time of each present in the driver
 //   SHIM_PRESENTS=1        10-bit and HDR windows, presents from every family, and reports on both; with it:
 //   SHIM_HIDDEN_MODES=N    present modes to hide, a bit for each
@@ -66,6 +67,10 @@ std::vector<Hook> present_hooks();
 // Both need the mutex. Reports a semaphore that a present may still wait for; false if the submit is to fail.
 bool accept_signals(const VkSubmitInfo& batch);
 void forget_presents_of(VkSemaphore semaphore);
+
+// display.cpp
+bool has_display();
+std::vector<Hook> display_hooks();
 
 // recordings.cpp
 std::vector<Hook> recording_hooks();
