@@ -22,12 +22,12 @@ VkResult acquire_after_flip(VkDevice device, VkSwapchainKHR swapchain, uint64_t 
   return NEXT(vkAcquireNextImageKHR)(device, swapchain, timeout, semaphore, fence, index);
 }
 
-VkResult present_at_flip(VkQueue queue, const VkPresentInfoKHR* info) {
+VkResult present_at_flip(VkQueue /*queue*/, const VkPresentInfoKHR* info) {
   VkPresentInfoKHR real = *info;
   const auto* times = static_cast<const VkPresentTimesInfoGOOGLE*>(info->pNext);
   if (times != nullptr && times->sType != VK_STRUCTURE_TYPE_PRESENT_TIMES_INFO_GOOGLE) times = nullptr;
   if (times != nullptr) real.pNext = times->pNext;
-  const VkResult result = NEXT(vkQueuePresentKHR)(queue, &real);
+  const VkResult result = NEXT(vkQueuePresentKHR)(driver_queue(), &real);
   next_flip_ns = (os::monotonic_ns() / refresh_ns() + 1) * refresh_ns();
   report("flip_ns", static_cast<uint64_t>(next_flip_ns));
   if (times != nullptr)

@@ -11,10 +11,10 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from x_display import display
 
 MODES = ("off", "hidden", "full")
 # The shim layer, below ours, prints it for each present.
@@ -27,20 +27,6 @@ class Cost:
 
     present: float
     service: float
-
-
-@contextmanager
-def display() -> Iterator[str]:
-    if name := os.environ.get("DISPLAY"):
-        yield name
-        return
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "3840x2160x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            yield f":{server.stdout.readline().strip()}"
-        finally:
-            server.terminate()
 
 
 def service_cpu_ns(pid: int) -> int:
