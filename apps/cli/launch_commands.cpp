@@ -9,6 +9,7 @@
 #include "launch/environment.h"
 #include "launch/foreground.h"
 #include "launch/installation.h"
+#include "replay/recording.h"
 
 namespace sightline::cli {
 namespace {
@@ -40,6 +41,7 @@ Result<ForegroundOutcome> launch(
   if (const Status sound = check_combination(profile); !sound) return sound.error();
   const auto prepared = prepare_launch(profile);
   if (!prepared) return prepared.error();
+  if (prepared->note) log::warning(*prepared->note);
   auto outcome = run_in_foreground(*prepared, on_capture_change);
   if (outcome && outcome->status.signal != 0) {
     log::info(concat(os::file_name(profile.program), " ", outcome->status.describe(), "."));
@@ -79,6 +81,22 @@ bool belongs_to_one_of(std::string_view name, const std::set<uint32_t>& pids) {
   });
 }
 
+using Names = std::set<std::string, std::less<>>;
+
+Names names_in(const std::string& directory) {
+  const std::vector<std::string> names = os::list_directory(directory);
+  return {names.begin(), names.end()};
+}
+
+// They can be large, so the user should know of them. `directory` ends with a slash.
+void announce_recordings(const std::string& directory, const Names& earlier, const std::set<uint32_t>& pids) {
+  for (const std::string& name : names_in(directory)) {
+    if (name.ends_with(recording::kEnding) && !earlier.contains(name) && belongs_to_one_of(name, pids))
+      log::info(
+          concat("Recorded ", directory, name, "; keep it beside the captures to replay their frames."));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> recover_captures() {
@@ -101,6 +119,10 @@ Result<int> record(LaunchProfile profile) {
   const auto parts = CaptureParts::create(output);
   if (!parts) return parts.error();
   profile.options.output = parts->first_part();
+  // For the recordings of a replayable launch.
+  const std::string directory = parts->directory().substr(0, parts->directory().find_last_of('/') + 1);
+  profile.options.capture_directory = directory;
+  const Names known_names = names_in(directory);
   const auto outcome = launch(profile, [](const pb::ipc::CaptureStatus&) {});
   if (!outcome) {
     parts->discard();
@@ -108,6 +130,7 @@ Result<int> record(LaunchProfile profile) {
   }
   if (const Status saved = save(*parts, profile, *outcome); !saved) return saved.error();
   log::info(concat("Saved ", output));
+  announce_recordings(directory, known_names, outcome->vulkan_pids);
   return outcome->status.as_shell_status();
 }
 
@@ -116,8 +139,7 @@ Result<int> run(LaunchProfile profile) {
   directory = directory.empty() ? default_capture_directory() : os::absolute_path(directory);
   profile.options.output.clear();
 
-  std::set<std::string, std::less<>> known_names;
-  for (std::string& name : os::list_directory(directory)) known_names.insert(std::move(name));
+  Names known_names = names_in(directory);
   const auto outcome = launch(profile, [&](const pb::ipc::CaptureStatus& capture) {
     if (capture.state() != pb::ipc::STATE_SAVED) return;
     known_names.emplace(os::file_name(capture.path()));
@@ -128,10 +150,12 @@ Result<int> run(LaunchProfile profile) {
   for (const std::string& path : recover_captures()) known_names.emplace(os::file_name(path));
   // Those that ended with their process, too late to be told of.
   for (const std::string& name : os::list_directory(directory)) {
-    if (!known_names.contains(name) && belongs_to_one_of(name, outcome->vulkan_pids)) {
+    if (!known_names.contains(name) && !name.ends_with(recording::kEnding) &&
+        belongs_to_one_of(name, outcome->vulkan_pids)) {
       announce_saved(concat(directory, "/", name), {});
     }
   }
+  announce_recordings(directory + "/", known_names, outcome->vulkan_pids);
   if (outcome->never_used_vulkan && outcome->obstacle.empty()) log::warning(no_vulkan_warning(profile));
   return outcome->status.as_shell_status();
 }

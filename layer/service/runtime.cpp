@@ -3,9 +3,11 @@
 #include <cstdlib>
 
 #include "base/os/process.h"
+#include "base/text.h"
 #include "layer/device.h"
 #include "layer/failure.h"
 #include "layer/recorder.h"
+#include "layer/replay/api_recording.h"
 
 namespace sightline::layer {
 namespace {
@@ -28,9 +30,19 @@ Runtime::Runtime(Settings settings)
       gate_(settings_.options.delimiter),
       live_options_(settings_.options),
       desk_(settings_, devices_, gate_),
-      hud_(settings_.options) {}
+      hud_(settings_.options) {
+  gate_.count_only_window(replayed_window());
+}
 
 Runtime& Runtime::acquire(const char* application_name) {
+  return hold(application_name, true);
+}
+
+Runtime& Runtime::acquire_for_tasks() {
+  return hold(nullptr, false);
+}
+
+Runtime& Runtime::hold(const char* application_name, bool for_vulkan) {
   if (const std::lock_guard lock(g_creation_mutex); g_runtime == nullptr) {
     auto* created = new Runtime(read_settings(application_name));
     if (g_hot.fork_depth == 0) {
@@ -54,6 +66,7 @@ Runtime& Runtime::acquire(const char* application_name) {
     if (std::exchange(runtime.exiting_, false)) std::atexit(on_exit);
   }
   ++runtime.holders_;
+  if (for_vulkan) runtime.has_used_vulkan_ = true;
   return runtime;
 }
 
@@ -61,10 +74,20 @@ void Runtime::release() noexcept {
   if (!is_current()) return;
   const std::lock_guard lock(mutex_);
   if (--holders_ != 0 || stuck_) return;
+  explain_missing_vulkan();
   service_.reset();
   desk_.flight().stop();
   // Adds what the program's own exit handlers did after ours.
   if (exiting_) guarded([&] { desk_.session().pause(); });
+}
+
+// The launcher cannot tell such a process from one that uses Vulkan. A forked worker is no surprise.
+void Runtime::explain_missing_vulkan() {
+  if (std::exchange(has_used_vulkan_, true) || settings_.options.output.empty() || g_hot.fork_depth != 0)
+    return;
+  guarded([&] {
+    warn(concat(settings_.program, " never used Vulkan, so its capture has tasks but no GPU work."));
+  });
 }
 
 bool Runtime::is_current() const {
@@ -72,6 +95,7 @@ bool Runtime::is_current() const {
 }
 
 void Runtime::add_device(Device& device) {
+  keep_api_recording();
   devices_.add(device);
   guarded([&] { desk_.flight().start(); });
   device.timeline->describe();
@@ -94,6 +118,7 @@ void Runtime::on_exit() {
   const std::unique_lock lock(runtime->mutex_, std::chrono::seconds(2));
   if (!lock || std::exchange(runtime->exiting_, true)) return;
   if (runtime->service_) {
+    runtime->explain_missing_vulkan();
     // The pool stays if this fails, and the next Sightline tool completes the capture from it.
     runtime->stuck_ = !runtime->service_->finish_for_exit();
   } else {

@@ -1,5 +1,5 @@
-// What the layer has once in a process. Made by the first vkCreateInstance and never destroyed; a forked
-// child that creates an instance gets a new one.
+// What the layer has once in a process. Made by the first vkCreateInstance or task, and never destroyed; a
+// forked child gets a new one in the same way.
 //
 // Locks are taken in this order: the runtime's, the device list's, a device's, the gate's, the recorder's or
 // the flight log's.
@@ -15,6 +15,7 @@ class Runtime {
  public:
   // Each instance and device holds the runtime until its release().
   static Runtime& acquire(const char* application_name);
+  static Runtime& acquire_for_tasks();
   void release() noexcept;
   // False in a forked child, for the parent's.
   bool is_current() const;
@@ -31,6 +32,8 @@ class Runtime {
 
  private:
   explicit Runtime(Settings settings);
+  static Runtime& hold(const char* application_name, bool for_vulkan);
+  void explain_missing_vulkan();
   static void on_exit();
   static void on_fork();
 
@@ -45,6 +48,8 @@ class Runtime {
   size_t holders_ = 0;
   bool started_ = false;
   bool exiting_ = false;
+  // Or the capture says that it has not.
+  bool has_used_vulkan_ = false;
   // The service thread did not end at exit, and may still be using the session.
   bool stuck_ = false;
   std::optional<Service> service_;

@@ -106,10 +106,16 @@ Diagnosis diagnose_loaded_layer(const os::ProcessFacts& process, const Variables
 
 Diagnosis diagnose_vulkan_user(const os::ProcessFacts& process) {
   const Variables variables = to_variables(process.environment);
-  if (process.has_loaded(kLayerLibraryName)) return diagnose_loaded_layer(process, variables);
   const LoaderManifests manifests = read_loader_manifests(variables);
   const std::string title = title_of(process);
-  if (auto reason = why_layer_is_left_out(variables, manifests)) {
+  const bool has_driver =
+      std::any_of(manifests.drivers.begin(), manifests.drivers.end(),
+                  [&](const Manifest& driver) { return process.has_loaded(driver.library); });
+  auto reason = why_layer_is_left_out(variables, manifests);
+  // The library alone proves nothing, since ITT loads it too.
+  if (process.has_loaded(kLayerLibraryName) && has_driver && !reason)
+    return diagnose_loaded_layer(process, variables);
+  if (reason) {
     reason->sentence.insert(0, title + " runs without Sightline's layer: ");
     return *reason;
   }
@@ -122,9 +128,6 @@ Diagnosis diagnose_vulkan_user(const os::ProcessFacts& process) {
         Diagnosis::Cause::kConflictingLayer,
         concat(title, " has loaded ", others, " but not Sightline's layer; try it without other layers.")};
   }
-  const bool has_driver =
-      std::any_of(manifests.drivers.begin(), manifests.drivers.end(),
-                  [&](const Manifest& driver) { return process.has_loaded(driver.library); });
   return {
       Diagnosis::Cause::kNoInstanceYet,
       title + (has_driver ? " has loaded a Vulkan driver but not Sightline's layer; if it is past its start, "
@@ -184,6 +187,12 @@ Diagnosis diagnose_target(uint32_t pid) {
             concat("Process ", pid, " has ended, or runs where it cannot be examined.")};
   }
   if (auto halt = diagnose_halt(*process)) return *halt;
+  if (!process->has_loaded("libvulkan.so")) {
+    return {
+        Diagnosis::Cause::kNoVulkanYet,
+        concat(title_of(*process), " has tasks to capture, but no frames, since it has not used Vulkan yet; ",
+               hint_for_no_vulkan(Api::kAuto), ".")};
+  }
   const std::string silent = title_of(*process) +
                              " runs but has finished no frame lately; its frames may take seconds, or it may "
                              "be loading, idle or minimized";

@@ -4,6 +4,7 @@
 
 #include "base/os/file.h"
 #include "base/text.h"
+#include "launch/companions.h"
 #include "launch/installation.h"
 #include "launch/os/permissions.h"
 #include "launch/words.h"
@@ -17,18 +18,6 @@ void put_first(std::string& list, std::string_view entry) {
     if (!other.empty() && other != entry) extended += concat(":", other);
   }
   list = extended;
-}
-
-// Older loaders order layers by the directories of their manifests, newer ones by name, so ours leads both.
-void add_layer(Variables& variables, const std::string& layer_directory) {
-  put_first(variables["VK_INSTANCE_LAYERS"], kLayerName);
-  put_first(variables["VK_ADD_LAYER_PATH"], layer_directory);
-  // This one makes the loader ignore VK_ADD_LAYER_PATH. Setting it ourselves would hide the system's layers.
-  if (std::string& only_path = variables["VK_LAYER_PATH"]; only_path.empty()) {
-    variables.erase("VK_LAYER_PATH");
-  } else {
-    put_first(only_path, layer_directory);
-  }
 }
 
 void set_options(Variables& variables, const Options& options) {
@@ -81,6 +70,25 @@ Status check_variable(std::string_view entry) {
 
 }  // namespace
 
+// Older loaders order layers by the places of their manifests, newer ones by name, so it leads both.
+void put_layer_first(Variables& variables, std::string_view name, const std::string& place) {
+  put_first(variables["VK_INSTANCE_LAYERS"], name);
+  put_first(variables["VK_ADD_LAYER_PATH"], place);
+  // This one makes the loader ignore VK_ADD_LAYER_PATH. Setting it ourselves would hide the system's layers.
+  if (std::string& only_path = variables["VK_LAYER_PATH"]; only_path.empty()) {
+    variables.erase("VK_LAYER_PATH");
+  } else {
+    put_first(only_path, place);
+  }
+}
+
+std::vector<std::string> to_entries(const Variables& variables) {
+  std::vector<std::string> entries;
+  entries.reserve(variables.size());
+  for (const auto& [name, value] : variables) entries.push_back(concat(name, "=", value));
+  return entries;
+}
+
 Variables to_variables(const std::vector<std::string>& entries) {
   Variables variables;
   for (const std::string& entry : entries) {
@@ -122,15 +130,24 @@ Result<Options> effective_options(const LaunchProfile& profile) {
 std::vector<std::string> child_environment(const std::vector<std::string>& inherited, const Options& options,
                                            const std::string& layer_directory) {
   Variables variables = to_variables(inherited);
-  add_layer(variables, layer_directory);
+  put_layer_first(variables, kLayerName, layer_directory);
   set_options(variables, options);
   if (options.api == Api::kOpenGl) run_opengl_on_zink(variables);
   if (options.api == Api::kDirect3d) run_direct3d_on_vulkan(variables);
+  return to_entries(variables);
+}
 
-  std::vector<std::string> entries;
-  entries.reserve(variables.size());
-  for (const auto& [name, value] : variables) entries.push_back(concat(name, "=", value));
-  return entries;
+Result<LaunchEnvironment> launch_environment(const std::vector<std::string>& inherited,
+                                             const Options& options) {
+  const auto layer_directory = find_layer_directory();
+  if (!layer_directory) return layer_directory.error();
+  Variables variables = to_variables(child_environment(inherited, options, *layer_directory));
+  std::optional<std::string> note = add_task_collector(variables, options, layer_library_path());
+  if (options.replayable == Toggle::kOn) {
+    if (const Status added = add_api_recorder(variables, options.capture_directory); !added)
+      return added.error();
+  }
+  return LaunchEnvironment{std::move(variables), std::move(note)};
 }
 
 }  // namespace sightline

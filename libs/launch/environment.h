@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 
 // From entries of the form NAME=VALUE. Of two with one name the later wins.
 Variables to_variables(const std::vector<std::string>& entries);
+std::vector<std::string> to_entries(const Variables& variables);
 // Empty when unset.
 std::string value_of(const Variables& variables, std::string_view name);
 
@@ -24,9 +26,23 @@ Result<std::vector<std::string>> parse_variables(std::string_view text);
 // The profile's options, changed by those of its variables that stand for one. Checks all its variables.
 Result<Options> effective_options(const LaunchProfile& profile);
 
+// `place` is its manifest, or a directory with that.
+void put_layer_first(Variables& variables, std::string_view name, const std::string& place);
+
 // Entries are NAME=VALUE. The user's layers are kept, below ours. The options replace every inherited
 // SIGHTLINE_ setting, so a variable left over in a shell cannot start or redirect a capture.
 std::vector<std::string> child_environment(const std::vector<std::string>& inherited, const Options& options,
                                            const std::string& layer_directory);
+
+struct LaunchEnvironment {
+  Variables variables;
+  // Something that the user should know.
+  std::optional<std::string> note;
+};
+
+// The same with this installation's layer, and with what companions.h adds. A replayable launch records into
+// the options' capture directory.
+Result<LaunchEnvironment> launch_environment(const std::vector<std::string>& inherited,
+                                             const Options& options);
 
 }  // namespace sightline

@@ -104,8 +104,9 @@ class ForegroundRun {
     const std::vector<uint32_t> descendants = os::live_descendants(os::process_id());
     return std::any_of(descendants.begin(), descendants.end(), [&](uint32_t pid) {
       if (watcher_.pids().contains(pid)) return true;
+      // A daemon can have loaded the library as its ITT collector, and never use it.
       const auto process = os::read_process_facts(pid);
-      return process && process->has_loaded(kLayerLibraryName);
+      return process && process->has_loaded(kLayerLibraryName) && process->has_loaded("libvulkan.so");
     });
   }
 

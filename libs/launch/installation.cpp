@@ -17,9 +17,13 @@ std::string installation_root() {
   return parent_of(parent_of(os::executable_path()));
 }
 
+std::string layer_library_path(const std::string& root) {
+  return concat(root, "/lib/", kLayerLibraryName);
+}
+
 Result<std::string> find_layer_directory(const std::string& root) {
   const std::string directory = root + "/share/vulkan/explicit_layer.d";
-  for (const std::string& part : {concat(root, "/lib/", kLayerLibraryName), directory}) {
+  for (const std::string& part : {layer_library_path(root), directory}) {
     if (os::exists(part)) continue;
     return Error{concat("Cannot find Sightline's layer: ", part,
                         " is missing; keep bin, lib and share together, or build again.")};

@@ -14,6 +14,7 @@ constexpr std::string_view kLayerLibraryName = "libVkLayer_sightline.so";
 // The directory above the one that holds the running executable.
 std::string installation_root();
 
+std::string layer_library_path(const std::string& root = installation_root());
 // The directory of the layer's manifest.
 Result<std::string> find_layer_directory(const std::string& root = installation_root());
 

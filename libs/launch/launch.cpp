@@ -7,7 +7,6 @@
 #include "launch/checks.h"
 #include "launch/diagnosis.h"
 #include "launch/environment.h"
-#include "launch/installation.h"
 
 namespace sightline {
 namespace {
@@ -43,22 +42,22 @@ Result<Launch> prepare_launch(const LaunchProfile& profile) {
   auto options = effective_options(profile);
   if (!options) return options.error();
   if (const Status usable = check_destinations(*options); !usable) return usable.error();
-  const auto layer_directory = find_layer_directory();
-  if (!layer_directory) return layer_directory.error();
 
   options->launch_token = concat(os::random_id());
   const bool moves = !profile.working_directory.empty();
   std::vector<std::string> inherited = os::environment();
   if (moves) inherited.push_back("PWD=" + os::absolute_path(profile.working_directory));
   inherited.insert(inherited.end(), profile.variables.begin(), profile.variables.end());
-  os::Command command{*executable, profile.arguments,
-                      child_environment(inherited, *options, *layer_directory), profile.working_directory};
+  const auto environment = launch_environment(inherited, *options);
+  if (!environment) return environment.error();
+  os::Command command{*executable, profile.arguments, to_entries(environment->variables),
+                      profile.working_directory};
   // Programs find their files through argv[0], and a relative one would be wrong in another directory.
   command.arguments.insert(command.arguments.begin(), moves ? *executable : profile.program);
   if (is_windows_program(*executable)) {
     if (const Status wrapped = run_through_wine(command); !wrapped) return wrapped.error();
   }
-  return Launch{std::move(command), options->launch_token, options->api};
+  return Launch{std::move(command), options->launch_token, options->api, environment->note};
 }
 
 std::string no_vulkan_warning(const LaunchProfile& profile) {

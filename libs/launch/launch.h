@@ -5,6 +5,7 @@
 //   auto child = os::ChildProcess::start(launch->command, os::ChildProcess::Output::kCollect);
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "launch/os/child_process.h"
@@ -17,6 +18,8 @@ struct Launch {
   // Every process under the launch sends it in its Hello.
   std::string token;
   Api api = Api::kAuto;
+  // Something that the user should know.
+  std::optional<std::string> note;
 };
 
 // Runs every check, and creates the options' capture directory if they name one.

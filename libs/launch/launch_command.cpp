@@ -33,7 +33,8 @@ Result<std::string> terminal_command(const LaunchProfile& profile) {
   add_path("--working-dir", profile.working_directory);
   for (const OptionSpec& spec : option_specs()) {
     const std::string value = spec.print(options);
-    if (!spec.flag.empty() && !value.empty()) words.push_back(concat(spec.flag, "=", value));
+    if (spec.flag.empty() || value.empty()) continue;
+    words.push_back(spec.value_name.empty() ? std::string(spec.flag) : concat(spec.flag, "=", value));
   }
   for (const std::string& entry : profile.variables) words.insert(words.end(), {"--env", entry});
   words.insert(words.end(),
@@ -43,8 +44,6 @@ Result<std::string> terminal_command(const LaunchProfile& profile) {
 }
 
 Result<std::string> steam_launch_options(const LaunchProfile& profile) {
-  const auto layer_directory = find_layer_directory();
-  if (!layer_directory) return layer_directory.error();
   auto options = effective_options(profile);
   if (!options) return options.error();
   if (options->capture_directory.empty()) options->capture_directory = default_capture_directory();
@@ -56,9 +55,11 @@ Result<std::string> steam_launch_options(const LaunchProfile& profile) {
       chosen.push_back(concat(name, "=", value));
   }
   chosen.insert(chosen.end(), profile.variables.begin(), profile.variables.end());
+  const auto environment = launch_environment(chosen, *options);
+  if (!environment) return environment.error();
 
   std::string line;
-  for (const auto& [name, value] : to_variables(child_environment(chosen, *options, *layer_directory))) {
+  for (const auto& [name, value] : environment->variables) {
     line += concat(name, "=", quote_word(value));
     if (is_layer_list(name)) line += concat("${", name, ":+:$", name, "}");
     line += ' ';

@@ -35,9 +35,10 @@ class Library : public Rig {
   }
 };
 
-TEST_F(Library, ExportsOnlyTheLoadersEntryPoint) {
+TEST_F(Library, ExportsOnlyItsEntryPoints) {
   EXPECT_THAT(words_from({"nm", "-D", "--defined-only"}),
-              testing::ElementsAre(StartsWith("vkNegotiateLoaderLayerInterfaceVersion")));
+              testing::UnorderedElementsAre("vkNegotiateLoaderLayerInterfaceVersion", "sightline_get_api",
+                                            "__itt_api_init"));
 }
 
 TEST_F(Library, ImportsNoCppOrVulkanSymbol) {

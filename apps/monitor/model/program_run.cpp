@@ -26,7 +26,9 @@ ProgramRun::ProgramRun(LaunchForm form, LaunchProfile profile, const Launch& lau
       api_(launch.api),
       watcher_(std::move(watcher)),
       child_(std::move(child)),
-      started_at_(os::monotonic_ns()) {}
+      started_at_(os::monotonic_ns()) {
+  if (launch.note) output_.append(concat("sightline: warning: ", *launch.note, "\n"));
+}
 
 void ProgramRun::poll(int64_t now, bool capturing, News& news) {
   if (!watcher_) return;
