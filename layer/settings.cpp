@@ -68,6 +68,13 @@ std::string_view apply_vkprof(const std::string& name, const std::string& text, 
     options.detail = draws ? Detail::kDraw : Detail::kPass;
     return "";
   }
+  if (name == "enable_performance_query_ext") {
+    if (value != "khr" && value != "intel" && value != "none") return "expected khr, intel or none";
+    if (value == "intel")
+      log::info("VK_KHR_performance_query serves in place of VK_INTEL_performance_query.");
+    options.counters = value == "none" ? "" : "default";
+    return "";
+  }
   // Our writer thread loses nothing at exit, which is why people turn that tool's off.
   return name == "enable_threading" ? "" : "Sightline has no such setting";
 }

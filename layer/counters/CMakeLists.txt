@@ -1,1 +1,2 @@
-target_sources(VkLayer_sightline PRIVATE counters_module.cpp)
+target_sources(VkLayer_sightline PRIVATE
+  counter_choice.cpp counter_pool.cpp counters_module.cpp counting_module.cpp os/counter_permission.cpp)
