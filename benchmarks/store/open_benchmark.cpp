@@ -17,7 +17,13 @@ Result<std::string> run_step(const std::vector<std::string>& words) {
     const auto store = load_capture(words[1]);
     if (!store) return store.error();
     if (!store->warnings().empty()) return Error{store->warnings().front()};
-    return concat(R"({"slices":)", store->slice_count(), "}");
+    // Waits in a queue are derived at load, and not among the slices that were written.
+    uint64_t written = store->slice_count();
+    for (const Track& track : store->tracks()) {
+      for (const Row& row : track.rows)
+        written -= track.info.kind == TrackKind::kQueuedBatches ? row.size() : 0;
+    }
+    return concat(R"({"slices":)", written, "}");
   }
   const auto slices = words.size() == 3 ? parse_number<uint64_t>(words[2]) : std::nullopt;
   if (!slices || words[0] != "generate")

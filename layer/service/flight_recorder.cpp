@@ -103,11 +103,9 @@ void recover_forgotten_flights() {
   const auto directory = os::runtime_directory();
   if (!directory) return;
   std::vector<SavedFlight> saved;
-  for (const std::string& name : os::list_directory(*directory)) {
-    // A failure is for the next Sightline tool to report.
-    if (name.ends_with(kFlightSuffix))
-      (void)recover_flight(concat(*directory, "/", name), kLeastForgottenAge, saved);
-  }
+  // A failure is for the next Sightline tool to report.
+  for (const std::string& path : files_with_suffix(*directory, kFlightSuffix))
+    (void)recover_flight(path, kLeastForgottenAge, saved);
   for (const SavedFlight& flight : saved)
     log::info(concat("Saved ", flight.path, ", the last seconds of an earlier run."));
 }

@@ -19,8 +19,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 constexpr size_t kChunkHeaderSize = 24;
-// Two calls, three zones, and a frame on each side.
-constexpr uint64_t kSlicesPerFrame = 7;
+// Two calls, three zones, a wait in the queue, and a frame on each side.
+constexpr uint64_t kSlicesPerFrame = 8;
 
 // Many zeros, small numbers and extremes: runs, short varints and wrap-around.
 class Values {
@@ -65,12 +65,12 @@ TEST(EventCodec, MarksRoundTrip) {
     std::vector<Mark> marks(count);
     for (Mark& mark : marks) {
       mark = {values.next<MarkKind>(), values.next<uint8_t>()};
-      for (uint32_t* field :
-           {&mark.device, &mark.subject, &mark.thread, &mark.batches, &mark.draws, &mark.dispatches}) {
+      for (uint32_t* field : {&mark.device, &mark.subject, &mark.thread, &mark.batches, &mark.draws,
+                              &mark.dispatches, &mark.refresh_ns, &mark.busiest_thread}) {
         *field = values.next<uint32_t>();
       }
       for (uint64_t* field : {&mark.number, &mark.submission, &mark.ticks, &mark.waited, &mark.seen,
-                              &mark.gpu_begin, &mark.gpu_end}) {
+                              &mark.gpu_begin, &mark.gpu_end, &mark.waited_for_display, &mark.awake_ns}) {
         *field = values.next();
       }
     }
@@ -79,8 +79,45 @@ TEST(EventCodec, MarksRoundTrip) {
     std::vector<Mark> decoded;
     ASSERT_TRUE(decode_marks(payload, decoded));
     ASSERT_TRUE(decoded == marks) << count;
-    expect_every_prefix_refused(payload, [&](std::string_view cut) { return decode_marks(cut, decoded); });
+    // The last four columns may be missing, but only all of them.
+    for (Mark& mark : marks)
+      mark.waited_for_display = mark.awake_ns = mark.refresh_ns = mark.busiest_thread = 0;
+    size_t accepted = 0;
+    for (size_t size = 0; size < payload.size(); ++size) {
+      if (!decode_marks(payload.substr(0, size), decoded)) continue;
+      ++accepted;
+      EXPECT_TRUE(decoded == marks) << size;
+    }
+    EXPECT_EQ(accepted, count != 0 ? 1U : 0U);
   }
+}
+
+TEST(EventCodec, PlatformEventsRoundTrip) {
+  Values values;
+  for (size_t count = 0; count < 30; ++count) {
+    std::vector<StoredEvent> events(count);
+    for (StoredEvent& stored : events) {
+      stored = {{values.next(), values.next(), values.next(), values.next<uint32_t>(),
+                 values.next<uint32_t>(), values.next<uint8_t>(), values.next<EventClock>()},
+                {values.next<uint32_t>(), values.next<uint32_t>(), values.next<uint32_t>()}};
+    }
+    std::string payload;
+    encode_events(events, payload);
+    std::vector<StoredEvent> decoded;
+    ASSERT_TRUE(decode_events(payload + "a later column", decoded));
+    ASSERT_TRUE(decoded == events) << count;
+    expect_every_prefix_refused(payload, [&](std::string_view cut) { return decode_events(cut, decoded); });
+  }
+}
+
+TEST(EventCodec, BlobsRoundTrip) {
+  const std::string data("\0\xFF data", 7);
+  std::string payload;
+  encode_blob({BlobKind::kShader, 3, UINT64_MAX, "description", data}, payload);
+  Blob decoded{};
+  ASSERT_TRUE(decode_blob(payload, decoded));
+  EXPECT_THAT(decoded, testing::FieldsAre(BlobKind::kShader, 3U, UINT64_MAX, "description", data));
+  expect_every_prefix_refused(payload, [&](std::string_view cut) { return decode_blob(cut, decoded); });
 }
 
 TEST(EventCodec, ZonesRoundTrip) {

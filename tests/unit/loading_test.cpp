@@ -65,7 +65,7 @@ TEST(Loading, GivesTheSameStoreOnAnyNumberOfThreads) {
   ASSERT_TRUE(generated);
   const auto mapping = os::Mapping::read_only(*os::File::open(scratch.file("a"), os::File::Access::kRead));
   const Store serial = read_with(mapping->bytes(), {.is_mapped_file = true, .threads = 1});
-  EXPECT_EQ(serial.slice_count(), generated->slices);
+  EXPECT_EQ(serial.slice_count(), generated->slices + slices(serial, category::kQueued).size());
   EXPECT_EQ(serial.main_frames()->frames.size(), generated->frames);
   EXPECT_THAT(serial.warnings(), IsEmpty());
   // Three submits and a dependency in each frame, and a wait in each but the first two.

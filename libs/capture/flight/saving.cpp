@@ -77,12 +77,19 @@ Status recover_flight(const std::string& path, int64_t least_age_ns, std::vector
   return {};
 }
 
+std::vector<std::string> files_with_suffix(const std::string& directory, std::string_view suffix) {
+  std::vector<std::string> paths;
+  for (const std::string& name : os::list_directory(directory)) {
+    if (name.ends_with(suffix)) paths.push_back(concat(directory, "/", name));
+  }
+  return paths;
+}
+
 void dismiss_flight_recorders(const std::string& launch_token, uint32_t pid) {
   const auto directory = os::runtime_directory();
   if (!directory) return;
-  for (const std::string& name : os::list_directory(*directory)) {
-    const auto ring =
-        name.ends_with(kFlightSuffix) ? FlightRing::open(concat(*directory, "/", name)) : nullptr;
+  for (const std::string& path : files_with_suffix(*directory, kFlightSuffix)) {
+    const auto ring = FlightRing::open(path);
     if (ring && ring->header().launch_token.load() == launch_token &&
         (pid == 0 || ring->header().pid == pid)) {
       ring->header().save_on_death = 0;

@@ -61,4 +61,7 @@ Status recover_flight(const std::string& path, int64_t least_age_ns, std::vector
 // all.
 void dismiss_flight_recorders(const std::string& launch_token, uint32_t pid = 0);
 
+// The paths of the pools or the rings in a runtime directory.
+std::vector<std::string> files_with_suffix(const std::string& directory, std::string_view suffix);
+
 }  // namespace sightline

@@ -33,13 +33,12 @@ Recovery recover_abandoned_captures() {
 
 Recovery recover_abandoned_captures(const std::string& directory) {
   Recovery recovery;
-  for (const std::string& name : os::list_directory(directory)) {
-    if (name.ends_with(kFlightSuffix)) {
-      const Status saved = recover_flight(concat(directory, "/", name), 0, recovery.flight_recordings);
-      if (!saved) recovery.failures.push_back(saved.error());
-    }
-    if (!name.ends_with(kPoolSuffix)) continue;
-    auto pool = Pool::open_abandoned(concat(directory, "/", name));
+  for (const std::string& path : files_with_suffix(directory, kFlightSuffix)) {
+    const Status saved = recover_flight(path, 0, recovery.flight_recordings);
+    if (!saved) recovery.failures.push_back(saved.error());
+  }
+  for (const std::string& path : files_with_suffix(directory, kPoolSuffix)) {
+    auto pool = Pool::open_abandoned(path);
     if (!pool) continue;
     if (const Status folded = fold_into_capture(*pool, recovery)) {
       pool->remove_file();
