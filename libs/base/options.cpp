@@ -139,7 +139,8 @@ constexpr OptionSpec kSpecs[] = {
      "state",
      parse_choice<TimedCalls, &Options::calls, kTimedCalls>, print_choice<&Options::calls, kTimedCalls>},
     {"--memory", "SIGHTLINE_MEMORY", "MIB", "a whole number of MiB from 4 to 4096",
-     "The most memory that the layer may use (default 64); a Frame launch has 192 more, and its images",
+     "The most memory that the layer may use (default 64); a Frame launch may use five times that, and its "
+     "images",
      parse_count<&Options::memory_mib, 4, 4096>, print_count<&Options::memory_mib>},
     {"--size-limit", "SIGHTLINE_SIZE_LIMIT", "MIB", "a whole number of MiB, or 0 for no limit",
      "End a capture when its file reaches this size",

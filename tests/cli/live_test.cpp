@@ -48,8 +48,12 @@ TEST_F(Live, WatchGivesEveryMetricHeapsAndPassesAsJson) {
     if (lines.size() < 2) return false;
     line = Json::parse(lines[lines.size() - 2]);
     return line["window"] != 0 && !line["passes"].empty() &&
-           std::all_of(metric_specs().begin(), metric_specs().end(),
-                       [&](const MetricSpec& spec) { return line[std::string(spec.name)].is_number(); });
+           std::all_of(metric_specs().begin(), metric_specs().end(), [&](const MetricSpec& spec) {
+             const Json& value = line.at(std::string(spec.name));
+             // Lavapipe has no sensors, and Xvfb no refresh rate.
+             return value.is_number() || (value.is_null() && (spec.metric == Metric::kRefreshRate ||
+                                                              spec.metric >= Metric::kGpuLoad));
+           });
   };
   ASSERT_TRUE(wait_until(is_whole)) << line;
   EXPECT_TRUE(line["draws"].is_number_integer());
@@ -65,7 +69,8 @@ TEST_F(Live, WatchPrintsAChoiceOfMetricsAsCsvOrText) {
       ContainsRegex(
           "^frame,device,window,time_s,draws,dispatches,heap0_mib\n[0-9]+,[0-9]+,1,[0-9.]+,1,0,[0-9.]+\n"));
   const std::string text = watch_until("--window 1 --metrics Submits --heaps --passes", "Render pass");
-  EXPECT_THAT(text, ContainsRegex("frame [0-9]+  Submits 1\n +Heap 0 \\(device\\) [0-9.]+ MiB of"));
+  EXPECT_THAT(text,
+              ContainsRegex("frame [0-9]+  Submits 1(  [-A-Za-z]+)?\n +Heap 0 \\(device\\) [0-9.]+ MiB of"));
   EXPECT_THAT(text, ContainsRegex("99th percentile +[0-9.]+ ms"));
   EXPECT_EQ(sightline(concat("watch --json --window 99 --duration 0.2 ", pid)).out, "");
 }

@@ -99,8 +99,14 @@ Store awkward_store() {
   const TrackId frames = builder.add_track({first, TrackKind::kFrames, rank::kFrames, "Frames", "CPU", 0, 1});
   const TrackId gpu_frames =
       builder.add_track({first, TrackKind::kGpuFrames, rank::kFrames, "Frames", "GPU", 0, 1});
-  for (const Frame& frame : {Frame{.number = 1, .cpu = {0, 1000}},
-                             Frame{2, {1000, 16'667'667}, Interval{2000, 9000}, 1'234'567, 5000, 10, 0, 2}}) {
+  for (const Frame& frame : {Frame{.number = 1, .cpu = {0, 1000}}, Frame{.number = 2,
+                                                                   .cpu = {1000, 16'667'667},
+                                                                   .gpu = Interval{2000, 9000},
+                                                                   .cpu_busy = 1'234'567,
+                                                                   .gpu_busy = 5000,
+                                                                   .draws = 10,
+                                                                   .dispatches = 0,
+                                                                   .submits = 2}}) {
     const std::string name = concat("Frame ", frame.number);
     builder.add_frame(frames, frame);
     builder.add_slice(frames, {name, category::kFrame}, {frame.cpu, frame_arguments(frame)});

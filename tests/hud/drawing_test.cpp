@@ -53,7 +53,8 @@ TEST_P(HudDrawing, EachModeShowsTheProgramsFigures) {
   configure("SIGHTLINE_HUD_METRICS", "submits,pipelines");
   EXPECT_TRUE(shows("Submits 1\n1 to 1\nPipeline compiles 0\n0 to 0\nDearest"));
   configure("SIGHTLINE_HUD", "compact");
-  EXPECT_TRUE(shows("^[0-9.]+ FPS [0-9.]+ ms\nCPU [0-9.]+ ms\nGPU [0-9.]+ ms\n$"));
+  EXPECT_TRUE(shows(
+      "^[0-9.]+ FPS [0-9.]+ ms\nCPU [0-9.]+ ms\nGPU [0-9.]+ ms\nVerdict (Idle|Mixed|[A-Za-z]+.bound)\n$"));
   configure("SIGHTLINE_HUD", "fps");
   EXPECT_TRUE(shows("^[0-9.]+ FPS\n$"));
   configure("SIGHTLINE_HUD", "hidden");

@@ -83,7 +83,7 @@ TEST_F(HudLayout, ANewSwapchainGoesOnWithItsWindowsFigures) {
 TEST_F(HudLayout, GivesWayInSmallWindows) {
   const auto picture_in = [&](Size size) { return hud.open_window({1, 1, "GPU", "", size})->picture(); };
   EXPECT_THAT(text_of(*picture_in({500, 500})), HasSubstr("Dearest"));
-  EXPECT_EQ(text_of(*picture_in({320, 240})), "n/a FPS n/a\nCPU n/a\nGPU n/a");
+  EXPECT_EQ(text_of(*picture_in({320, 240})), "n/a FPS n/a\nCPU n/a\nGPU n/a\nVerdict n/a");
   EXPECT_EQ(text_of(*picture_in({2000, 100})), "n/a FPS");
   EXPECT_EQ(picture_in({64, 64}), nullptr);
 }

@@ -35,11 +35,14 @@ TEST_P(HudPresents, LeaveTheProgramsFiguresAsTheyAre) {
         run_window(concat("rest_us=0 frames=", kFrames), shimmed(watched({{"SIGHTLINE_HUD", mode},
                                                                           {"SIGHTLINE_OUTPUT", output()},
                                                                           {"SIGHTLINE_DETAIL", "draw"},
+                                                                          {"SIGHTLINE_CPU", "off"},
                                                                           {"SIGHTLINE_CALLS", "all"}})));
     EXPECT_EQ(run.total("shim_signalling_submits"), mode == "full" ? 2 * kFrames : kFrames);
     EXPECT_EQ(run.total("shim_swapchain_usage") == VK_IMAGE_USAGE_TRANSFER_DST_BIT, mode == "off");
     const Store store = take_capture();
-    counts[mode] = count_by_name(slices(store));
+    std::vector<Slice> work = slices(store);
+    std::erase_if(work, [](const Slice& slice) { return slice.category == category::kQueued; });
+    counts[mode] = count_by_name(work);
   }
   EXPECT_EQ(counts["off"]["vkQueuePresentKHR"], kFrames);
   EXPECT_EQ(counts["full"], counts["off"]);

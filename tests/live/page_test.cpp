@@ -169,7 +169,8 @@ TEST_F(FedPage, MetricsAreSearchedAddedAndRemoved) {
   for (int row = 0; row < list.count(); ++row) {
     if (!list.item(row)->isHidden()) matches.push_back(list.item(row)->text().toStdString());
   }
-  EXPECT_THAT(matches, ElementsAre("GPU memory", "Process memory", "GPU memory by heap"));
+  EXPECT_THAT(matches, ElementsAre("GPU memory", "Process memory", "Memory clock", "Memory budget",
+                                   "GPU memory by heap"));
   toggle("memory proc");
   EXPECT_EQ(figure("Process memory"), "321.0 MiB");
   toggle("no such thing");
@@ -255,9 +256,11 @@ TEST_F(FedPage, ExportsCsvWithEmptyCellsForWhatWasNotMeasured) {
   EXPECT_EQ(
       contents_of(scratch.file("live.csv")),
       "frame,device,window,time_s,frame_ms,fps,cpu_busy_ms,gpu_busy_ms,wait_ms,draws,dispatches,submits,"
-      "pipelines,compile_ms,gpu_memory_mib,process_cpu,process_memory_mib,heap0_mib\n"
-      "2,0,1,0.020000,20.0000,50.0000,,,,7,,0,,,,,,100.0000\n"
-      "3,0,1,0.040000,20.0000,50.0000,,,,7,,0,,,,,,100.0000\n");
+      "pipelines,compile_ms,gpu_memory_mib,process_cpu,process_memory_mib,display_wait_ms,sleep_ms,gpu_"
+      "latency_ms,gpu_fps,refresh_hz,system_cpu,busiest_thread,gpu_load,gpu_clock_mhz,gpu_vram_clock_mhz,gpu_"
+      "power_w,gpu_temperature_c,gpu_throttled,gpu_budget_mib,heap0_mib\n"
+      "2,0,1,0.020000,20.0000,50.0000,,,,7,,0,,,,,,,,,,,,,,,,,,,,100.0000\n"
+      "3,0,1,0.040000,20.0000,50.0000,,,,7,,0,,,,,,,,,,,,,,,,,,,,100.0000\n");
 }
 
 TEST_F(FedPage, AFailedExportIsReported) {
@@ -309,8 +312,12 @@ TEST_F(CubePage, EveryMetricIsMeasured) {
   page->set_shown_metrics(all);
   toggle("by heap");
   for (const MetricSpec& spec : metric_specs()) {
+    // Lavapipe has no sensors, and Xvfb no refresh rate.
+    if (spec.metric == Metric::kRefreshRate || spec.metric >= Metric::kGpuLoad) continue;
     EXPECT_TRUE(eventually([&] { return figure(std::string(spec.label).c_str()) != "n/a"; })) << spec.name;
   }
+  EXPECT_EQ(figure("GPU temperature"), "n/a");
+  EXPECT_TRUE(eventually([&] { return label("verdict") != "Verdict n/a"; }));
   EXPECT_TRUE(eventually([&] { return figure("Draws") == "1" && figure("Dispatches") == "0"; }));
   EXPECT_THAT(figure("Heap 0 (device)"), HasSubstr(" MiB"));
   const auto& passes = find<QTreeWidget>("passes");

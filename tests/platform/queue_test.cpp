@@ -26,7 +26,7 @@ std::vector<std::pair<int64_t, double>> samples_in_ms(const Store& store, std::s
 // Each is a submit, a start and an end, in milliseconds.
 Store load_of(const std::vector<std::array<int64_t, 3>>& batches, bool is_estimated = false) {
   StoreBuilder builder;
-  QueueLoad load(builder, {.process = builder.add_process(1, "game")});
+  QueueLoad load(builder, {.process = builder.add_process(1, "game"), .name = "queue 0.0"});
   uint64_t submission = 0;
   for (const auto& [submitted, start, end] : batches)
     load.add_batch(++submission, submitted * kMs, {start * kMs, end * kMs}, is_estimated);
@@ -36,7 +36,7 @@ Store load_of(const std::vector<std::array<int64_t, 3>>& batches, bool is_estima
 
 TEST(QueueLoad, CountsBatchesFromSubmitToEnd) {
   const Store store = load_of({{0, 1, 10}, {2, 10, 20}, {30, 30, 40}});
-  EXPECT_THAT(samples_in_ms(store, "Queue depth"),
+  EXPECT_THAT(samples_in_ms(store, "Depth of queue 0.0"),
               ElementsAre(Pair(0, 1), Pair(2, 2), Pair(10, 1), Pair(20, 0), Pair(30, 1), Pair(40, 0)));
   const std::vector<Slice> waits = slices(store, category::kQueued);
   ASSERT_EQ(waits.size(), 2U);
@@ -46,7 +46,7 @@ TEST(QueueLoad, CountsBatchesFromSubmitToEnd) {
 
 TEST(QueueLoad, TakesTheUnionOfWorkAndSpansLongStretchesWithOneSample) {
   const Store store = load_of({{0, 0, 30}, {0, 20, 50}, {0, 1080, 2025}, {0, 2040, 2050}});
-  EXPECT_THAT(samples_in_ms(store, "Utilisation"),
+  EXPECT_THAT(samples_in_ms(store, "Utilisation of queue 0.0"),
               ElementsAre(Pair(0, 50), Pair(100, 0), Pair(1000, 20), Pair(1100, 100), Pair(2000, 70)));
 }
 
@@ -59,7 +59,7 @@ TEST(QueueLoad, KeepsAFloodOfSubmitsToAFewRows) {
   for (int64_t i = 0; i < 1000; ++i) batches.push_back({i, 2000 + i, 2001 + i});
   const Store store = load_of(batches);
   EXPECT_EQ(slices(store, category::kQueued).size(), 16U);
-  EXPECT_THAT(samples_in_ms(store, "Queue depth"), testing::Contains(Pair(999, 1000)));
+  EXPECT_THAT(samples_in_ms(store, "Depth of queue 0.0"), testing::Contains(Pair(999, 1000)));
 }
 
 using Packets = PlatformRig;

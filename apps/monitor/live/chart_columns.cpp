@@ -14,7 +14,7 @@ std::vector<ChartColumn> chart_columns(const FrameSamples& frames, Channel chann
                                        const ChartWindow& window) {
   std::vector<ChartColumn> columns;
   if (window.width <= 0) return columns;
-  const bool low_is_worse = channel.metric == Metric::kFps;
+  const bool low_is_worse = is_worst_when_low(channel.metric);
   for (auto frame = first_ending_after(frames, window.end_ns - window.span_ns); frame != frames.end();
        ++frame) {
     const std::optional<double> value = frame->value(channel);

@@ -48,4 +48,9 @@ struct Histogram {
 // Of the frames that end after `since`. The bins reach somewhat past `usual_ms`.
 Histogram frame_time_histogram(const FrameSamples& frames, int64_t since, double usual_ms);
 
+inline bool is_worst_when_low(Metric metric) {
+  return metric == Metric::kFps || metric == Metric::kGpuFps || metric == Metric::kGpuClock ||
+         metric == Metric::kGpuMemoryClock || metric == Metric::kGpuBudget;
+}
+
 }  // namespace sightline::monitor

@@ -30,6 +30,27 @@ QString why_not_measured(Metric metric) {
     case Metric::kProcessCpu:
     case Metric::kProcessMemory:
       return "n/a: the layer has no sample of the process yet.";
+    case Metric::kDisplayWait:
+      return "n/a: these frames present nothing, or end on changing threads.";
+    case Metric::kSleep:
+      return "n/a: the frames end on changing threads, or the kernel's CPU clock is too coarse.";
+    case Metric::kGpuFps:
+      return "n/a: these frames have no timed GPU work.";
+    case Metric::kGpuLatency:
+      return "n/a: the driver does not relate the GPU's clock to the CPU's.";
+    case Metric::kRefreshRate:
+      return "n/a: neither the driver nor the display server tells the refresh rate.";
+    case Metric::kSystemCpu:
+    case Metric::kBusiestThread:
+      return "n/a: CPU data is turned off, or /proc does not have it.";
+    case Metric::kGpuLoad:
+    case Metric::kGpuClock:
+    case Metric::kGpuMemoryClock:
+    case Metric::kGpuPower:
+    case Metric::kGpuTemperature:
+    case Metric::kGpuThrottled:
+    case Metric::kGpuBudget:
+      return "n/a: this GPU's driver does not report it, or GPU state is turned off.";
     default:
       return "n/a: the layer could not count this in these frames.";
   }
@@ -164,7 +185,8 @@ void ChartStack::show_hover(const LiveView& view, int width) {
   if (pointed_x_ >= 0) {
     const auto badness = [this](const ChartColumn& column) {
       const bool is_under_pointer = column.left <= pointed_x_ && pointed_x_ < column.right;
-      return std::pair(pointed_channel_.metric == Metric::kFps ? -column.low : column.high, is_under_pointer);
+      return std::pair(is_worst_when_low(pointed_channel_.metric) ? -column.low : column.high,
+                       is_under_pointer);
     };
     std::optional<ChartColumn> best;
     for (const ChartColumn& column :

@@ -22,8 +22,13 @@ QColor colour_of_metric(Metric metric) {
   switch (metric) {
     case Metric::kCpuBusy:
     case Metric::kProcessCpu:
+    case Metric::kSystemCpu:
+    case Metric::kBusiestThread:
       return ui::color_of(ui::Work::kCpu);
     case Metric::kGpuBusy:
+    case Metric::kGpuFps:
+    case Metric::kGpuLatency:
+    case Metric::kGpuLoad:
     case Metric::kDraws:
       return ui::color_of(ui::Work::kGpu);
     case Metric::kDispatches:
@@ -36,6 +41,8 @@ QColor colour_of_metric(Metric metric) {
     case Metric::kProcessMemory:
       return ui::color_of(ui::Work::kResource);
     case Metric::kWait:
+    case Metric::kDisplayWait:
+    case Metric::kSleep:
       return ui::color_of(ui::Work::kWait);
     default:
       return ui::color_of(ui::Work::kFrame);
@@ -101,8 +108,8 @@ void MetricChart::show_figure(std::optional<double> value, const std::vector<Hea
       all.low = std::min(all.low, column.low);
       all.high = std::max(all.high, column.high);
     }
-    detail = metric == Metric::kFps ? "min " + metric_text(metric, all.low)
-                                    : "max " + metric_text(metric, all.high);
+    detail = is_worst_when_low(metric) ? "min " + metric_text(metric, all.low)
+                                       : "max " + metric_text(metric, all.high);
   }
   for (const HeapSample& heap : heaps) {
     if (heap.heap != channel_.heap) continue;
@@ -219,7 +226,7 @@ void MetricChart::paint_overflows(QPainter& painter, const QRect& plot) const {
   for (const ChartColumn& column : columns_) {
     if (column.high > top_) overflows.emplace(column.high, &column);
   }
-  const bool is_bad = channel_.metric != Metric::kFps;
+  const bool is_bad = !is_worst_when_low(channel_.metric);
   QRegion taken;
   painter.setPen(is_bad ? ui::theme_colors().error_text : ui::theme_colors().muted_text);
   for (const auto& [value, column] : overflows) {

@@ -41,6 +41,14 @@ Interpreter::Queue& Interpreter::queue(uint32_t id) {
   return found;
 }
 
+TrackInfo Interpreter::queue_track_info(uint32_t id) {
+  const Queue& described = queue(id);
+  TrackInfo info = describe_track(described, ZoneKind::kBatch);
+  info.name = concat("queue ", described.description.family, ".", described.description.index);
+  if (devices_.size() > 1) info.name += concat(", device ", described.description.device);
+  return info;
+}
+
 void Interpreter::add_metadata(const meta::Metadata& metadata) {
   for (const meta::CpuClockSample& sample : metadata.cpu_clock) {
     cpu_clock_.add(sample.ticks, sample.monotonic_ns);

@@ -78,7 +78,7 @@ class Interpreter final : public RecordSink, private EventContext {
   ProcessId process() override;
   int64_t start_time() const override { return clamp_time(start_.monotonic_ns); }
   size_t history() const override { return history_; }
-  TrackInfo queue_track_info(uint32_t id) override { return describe_track(queue(id), ZoneKind::kBatch); }
+  TrackInfo queue_track_info(uint32_t id) override;
   std::optional<int64_t> convert(EventClock clock, uint32_t queue_id, uint64_t ticks);
   const Function& function(uint16_t id) {
     if (id >= functions_.size() || !functions_[id]) add_lost_function(id);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace sightline {
 namespace {
 
@@ -15,9 +17,10 @@ enum class LoadTrack : uint8_t { kQueued, kDepth, kUtilisation };
 
 TrackInfo describe_load_track(TrackInfo info, LoadTrack track) {
   info.kind = track == LoadTrack::kQueued ? TrackKind::kQueuedBatches : TrackKind::kCounter;
-  info.name = track == LoadTrack::kQueued  ? "Waiting in queue"
-              : track == LoadTrack::kDepth ? "Queue depth"
-                                           : "Utilisation";
+  // Counters are also listed without their group.
+  info.name = track == LoadTrack::kQueued
+                  ? "Waiting in queue"
+                  : concat(track == LoadTrack::kDepth ? "Depth" : "Utilisation", " of ", info.name);
   info.unit = track == LoadTrack::kUtilisation ? "%" : "";
   info.order = 1 + static_cast<int64_t>(track);
   return info;

@@ -10,7 +10,7 @@ namespace sightline {
 
 class QueueLoad {
  public:
-  // `group` is any of the queue's tracks.
+  // `group` is like any of the queue's tracks, but named after the queue.
   QueueLoad(TimelineSink& sink, const TrackInfo& group);
 
   void regroup(const TrackInfo& group);
