@@ -11,7 +11,8 @@ add_library(sightline_analyzer_window STATIC
   panels/flame_panel.cpp panels/flame_view.cpp panels/frame_tables.cpp panels/message_page.cpp
   panels/panel_support.cpp panels/scoped_panel.cpp panels/search_bar.cpp panels/shortcut_sheet.cpp
   panels/statistics_panel.cpp panels/welcome_page.cpp
-  summary/headline.cpp summary/summary_view.cpp)
+  summary/cards.cpp summary/charts.cpp summary/evidence.cpp summary/headline.cpp summary/summary_view.cpp
+  summary/top_cards.cpp)
 set_target_properties(sightline_analyzer_window PROPERTIES AUTOMOC ON)
 target_link_libraries(sightline_analyzer_window PUBLIC sightline_analyzer_model sightline_ui PRIVATE sightline_launch)
 

@@ -15,6 +15,7 @@
 #include "trace_analyzer/panels/search_bar.h"
 #include "trace_analyzer/panels/statistics_panel.h"
 #include "trace_analyzer/samples/samples.h"
+#include "trace_analyzer/summary/evidence.h"
 #include "trace_analyzer/timeline/timeline_pane.h"
 #include "ui/plain_text.h"
 
@@ -93,7 +94,7 @@ void TimelinePage::add_tables(const ViewContext& context) {
   tables_->tabBar()->setFocusPolicy(Qt::TabFocus);
   tables_->addTab(statistics_, "Statistics");
   tables_->addTab(flame_, "Flame graph");
-  if (QWidget* samples = make_samples_panel(context)) tables_->addTab(samples, "CPU samples");
+  if (QWidget* samples = make_samples_panel(context)) tables_->addTab(samples, "Samples");
   connect(statistics_, &StatisticsPanel::slice_chosen, timeline_, &TimelinePane::reveal_slice);
   connect(flame_, &FlamePanel::slice_chosen, timeline_, &TimelinePane::reveal_slice);
 
@@ -112,7 +113,7 @@ void TimelinePage::add_tables(const ViewContext& context) {
     hitches->set_table(hitch_table(document_));
     tables_->addTab(hitches, title_with_count("Hitches", document_->hitches.size()));
     connect(hitches, &FigureTable::row_chosen, this,
-            [this](size_t row) { timeline_->reveal_frame(document_->hitches[row].index); });
+            [context](size_t row) { show_cause_of_hitch(context, row); });
   }
 }
 

@@ -37,15 +37,20 @@ FrameStatistics frame_statistics(std::span<const Frame> frames) {
   FrameStatistics statistics{.count = frames.size(), .measured = times.size()};
   if (times.empty()) return statistics;
 
-  std::sort(times.begin(), times.end());
+  const auto put_in_place = [&](size_t rank) {
+    std::nth_element(times.begin(), times.begin() + static_cast<ptrdiff_t>(rank), times.end());
+    return times[rank];
+  };
   const auto percentile_ms = [&](size_t percent) {
-    return static_cast<double>(times[share_of(times.size(), percent) - 1]) / kNanosecondsPerMillisecond;
+    return static_cast<double>(put_in_place(share_of(times.size(), percent) - 1)) /
+           kNanosecondsPerMillisecond;
   };
   statistics.avg_fps = frames_per_second(times);
   statistics.p50_ms = percentile_ms(50);
   statistics.p95_ms = percentile_ms(95);
   statistics.p99_ms = percentile_ms(99);
   statistics.max_ms = percentile_ms(100);
+  put_in_place(times.size() - share_of(times.size(), 1));
   statistics.low_1pct_fps = frames_per_second(std::span(times).last(share_of(times.size(), 1)));
   statistics.mean_cpu_busy_ms = mean_ms(frames, &Frame::cpu_busy);
   statistics.mean_gpu_busy_ms = mean_ms(frames, &Frame::gpu_busy);

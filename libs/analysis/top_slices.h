@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,5 +18,8 @@ struct TopList {
 // Where the time went, whatever the capture's source, in one pass over it. Always the same lists in the same
 // order; those of work that the capture lacks are empty.
 std::vector<TopList> top_lists(const Store& store, size_t limit);
+
+// With its category, if another in the list has the same name.
+std::string distinct_name(const TopList& list, const SliceTotals& totals);
 
 }  // namespace sightline

@@ -1,1 +1,1 @@
-target_sources(sightline PRIVATE report_command.cpp)
+target_sources(sightline PRIVATE conclusions_json.cpp conclusions_text.cpp report_command.cpp)

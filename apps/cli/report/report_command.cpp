@@ -5,16 +5,14 @@
 
 #include "../commands.h"
 #include "../output.h"
-#include "analysis/frame_statistics.h"
-#include "analysis/hitches.h"
 #include "analysis/top_slices.h"
 #include "base/text.h"
 #include "capture/load.h"
+#include "conclusions_report.h"
 
 namespace sightline::cli {
 namespace {
 
-constexpr size_t kTopCount = 10;
 // A system trace has hundreds, and the JSON lists them all.
 constexpr size_t kMostProcessesInText = 20;
 constexpr size_t kMostCountersInText = 12;
@@ -38,18 +36,6 @@ std::vector<const Track*> counter_tracks(const Store& store) {
 std::optional<ValueRange> extremes_of(const Counter& counter) {
   if (counter.empty()) return std::nullopt;
   return counter.range(0, counter.size());
-}
-
-// Without those that the file only names, as PyTorch does with each GPU that it might have used.
-std::vector<const Process*> reported_processes(const Store& store) {
-  std::vector<bool> has_tracks(store.processes().size());
-  for (const Track& track : store.tracks()) has_tracks[track.info.process] = true;
-  std::vector<const Process*> processes;
-  for (size_t i = 0; i < has_tracks.size(); ++i) {
-    const Process& process = store.processes()[i];
-    if (has_tracks[i] || !process.facts.empty()) processes.push_back(&process);
-  }
-  return processes;
 }
 
 Json counters_as_json(const Store& store) {
@@ -105,16 +91,14 @@ Json series_as_json(const Store& store) {
                    {"name", track.info.name},
                    {"main", &track == store.main_frames()},
                    {"frames", statistics_as_json(series.statistics)},
-                   {"hitch_count", series.hitch_count}});
+                   {"hitch_count", series.hitch_count},
+                   {"verdict", name_of(verdict_of_run(track.frames).verdict)}});
   }
   return all;
 }
 
-Json report_as_json(const Store& store) {
-  Json hitches = Json::array();
-  for (const Hitch& hitch : find_hitches(store)) {
-    hitches.push_back({{"frame", hitch.frame}, {"ms", hitch.ms}, {"cause", nullptr}});
-  }
+Json report_as_json(const Concluded& concluded) {
+  const Store& store = concluded.store;
   Json report{{"format", store.format()},
               {"duration_ms", to_milliseconds(store.bounds().duration())},
               {"slices", interval_count(store)},
@@ -123,14 +107,15 @@ Json report_as_json(const Store& store) {
               {"flows", store.flows().size()},
               {"lost_events", store.lost_events()},
               {"warnings", store.warnings()},
-              {"verdict", "unknown"},
-              {"frames", statistics_as_json(frame_statistics(store))},
-              {"hitches", hitches},
+              {"verdict", nullptr},
+              {"frames", statistics_as_json(concluded.statistics)},
+              {"hitches", nullptr},
               {"series", series_as_json(store)},
               {"counter_tracks", counters_as_json(store)}};
+  add_conclusions(report, concluded);
   for (const TopList& list : top_lists(store, kTopCount)) report[std::string(list.key)] = top_as_json(list);
   Json& processes = report["processes"] = Json::array();
-  for (const Process* process : reported_processes(store)) {
+  for (const Process* process : processes_to_report(store)) {
     if (!process->is_system) processes.push_back({{"pid", process->pid}, {"name", process->name}});
   }
   return report;
@@ -160,7 +145,7 @@ std::string overview_text(const Store& store) {
 }
 
 std::string processes_text(const Store& store) {
-  const std::vector<const Process*> processes = reported_processes(store);
+  const std::vector<const Process*> processes = processes_to_report(store);
   std::string text;
   bool stands_apart = true;
   for (size_t i = 0; i < std::min(processes.size(), kMostProcessesInText); ++i) {
@@ -177,7 +162,7 @@ std::string processes_text(const Store& store) {
 }
 
 std::string series_text(const Store& store, const std::vector<FrameSeries>& all) {
-  Table rows{{"Frames", "Average", "1% low", "Median", "p99", "Slowest", "Hitches", "Series"}};
+  Table rows{{"Frames", "Average", "1% low", "Median", "p99", "Slowest", "Hitches", "Verdict", "Series"}};
   for (const FrameSeries& series : all) {
     const Track& track = store.tracks()[series.track];
     const FrameStatistics& frames = series.statistics;
@@ -185,30 +170,15 @@ std::string series_text(const Store& store, const std::vector<FrameSeries>& all)
                     with_unit(frames.low_1pct_fps, 1, "FPS"), with_unit(frames.p50_ms, 2, "ms"),
                     with_unit(frames.p99_ms, 2, "ms"), with_unit(frames.max_ms, 2, "ms"),
                     frames.measured == 0 ? "n/a" : concat(series.hitch_count),
+                    std::string(label_of(verdict_of_run(track.frames).verdict)),
                     series_name(store, track) + (frames.sampled ? " (sampled)" : "")});
   }
-  return concat("\nSeries of frames\n", format_table(rows, "rrrrrrrl", "  "));
+  return concat("\nSeries of frames\n", format_table(rows, "rrrrrrrll", "  "));
 }
 
-std::string hitches_text(const Store& store) {
-  std::vector<Hitch> hitches = find_hitches(store);
-  const std::string title =
-      concat("\nHitches: ", hitches.size(),
-             hitches.size() > kTopCount ? concat(", the worst ", kTopCount, " below") : "");
-  std::stable_sort(hitches.begin(), hitches.end(),
-                   [](const Hitch& a, const Hitch& b) { return a.ms > b.ms; });
-  hitches.resize(std::min(hitches.size(), kTopCount));
-  Table rows;
-  rows.reserve(hitches.size());
-  for (const Hitch& hitch : hitches) {
-    rows.push_back({concat("Frame ", hitch.frame), with_unit(hitch.ms, 1, "ms"),
-                    concat("among frames of ", with_unit(hitch.median_ms, 1, "ms"))});
-  }
-  return concat(title, "\n", format_table(rows, "lrl", "  "));
-}
-
-std::string frames_text(const Store& store) {
-  const FrameStatistics frames = frame_statistics(store);
+std::string frames_text(const Concluded& concluded) {
+  const Store& store = concluded.store;
+  const FrameStatistics& frames = concluded.statistics;
   if (frames.count == 0) return "\nFrames: 0, so the frame rate is n/a.\n";
   const std::vector<FrameSeries> all = frame_series(store);
   std::string text =
@@ -218,18 +188,7 @@ std::string frames_text(const Store& store) {
     text += concat(" (", frames.count - frames.measured, " left out of the figures as start-up or cut)");
   }
   if (frames.sampled) text += concat("\n  ", kSampledLogNote);
-  Table rows = frame_time_rows(frames);
-  rows.push_back({"Mean CPU busy", with_unit(frames.mean_cpu_busy_ms, 3, "ms")});
-  rows.push_back({"Mean GPU busy", with_unit(frames.mean_gpu_busy_ms, 3, "ms")});
-  return concat(text, "\n", format_table(rows, "lr", "  "), frames.measured == 0 ? "" : hitches_text(store));
-}
-
-// With its category, if another in the list has the same name.
-std::string distinct_name(const TopList& list, const SliceTotals& totals) {
-  const bool repeats = std::count_if(list.names.begin(), list.names.end(),
-                                     [&](const SliceTotals& other) { return other.name == totals.name; }) > 1;
-  return repeats && !totals.category.empty() ? concat(totals.name, " (", totals.category, ")")
-                                             : std::string(totals.name);
+  return concat(text, "\n", figures_text(concluded));
 }
 
 std::string top_text(const TopList& list) {
@@ -276,11 +235,13 @@ std::string counters_text(const Store& store) {
 Result<int> report(const std::string& path, bool as_json) {
   const auto store = load_capture(path);
   if (!store) return store.error();
-  if (as_json) return exit_status_of(print(json_text(report_as_json(*store), 2)));
-  std::string text =
-      concat(to_printable(path), ": ", overview_text(*store), processes_text(*store), frames_text(*store));
+  const Concluded concluded(*store);
+  if (as_json) return exit_status_of(print(json_text(report_as_json(concluded), 2)));
+  std::string text = concat(to_printable(path), ": ", overview_text(*store), answers_text(concluded),
+                            frames_text(concluded));
   for (const TopList& list : top_lists(*store, kTopCount)) text += top_text(list);
-  return exit_status_of(print(text + counters_text(*store)));
+  return exit_status_of(
+      print(concat(text, platform_text(concluded), counters_text(*store), processes_text(*store))));
 }
 
 }  // namespace sightline::cli

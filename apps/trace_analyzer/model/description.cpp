@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/conclusions.h"
 #include "base/text.h"
 
 namespace sightline::analyzer {
@@ -16,6 +17,7 @@ constexpr std::pair<std::string_view, std::string_view> kCautions[] = {
     {"estimated_alignment", "Estimated alignment: its place against CPU times is estimated, not calibrated."},
     {"startup", "Start-up: this frame is left out of statistics and hitches."},
     {"unfinished", "Unfinished: the file does not say when it ended, so it lasts until the capture does."},
+    {"disturbed", "Disturbed: a frame capture slowed this frame, so it is never a hitch."},
     {"cut", "Cut: the capture holds only a part of this frame, so statistics leave it out."},
 };
 
@@ -52,14 +54,40 @@ bool is_marked(const Store& store, SliceRef slice, std::string_view flag) {
   return has_flag(store, flag == "estimated_alignment" ? store.batch_of(slice).value_or(slice) : slice, flag);
 }
 
+const HitchCause& cause_of(const Document& document, const Hitch& hitch) {
+  const auto place = std::partition_point(document.hitches.begin(), document.hitches.end(),
+                                          [&](const Hitch& earlier) { return earlier.index < hitch.index; });
+  return document.conclusions->causes[place - document.hitches.begin()];
+}
+
+// For a frame on the CPU's side.
+Section conclusions_of(const Document& document, SliceRef slice) {
+  const Store& store = document.store;
+  const std::span<const Frame> frames = frames_in(store.tracks()[slice.track], store.time(slice));
+  if (frames.size() != 1 || !frames[0].counts_in_statistics()) return {};
+  Section section = describe_verdict(verdict_of_run(frames));
+  if (const auto hitch = document.hitches_by_slice.find(slice); hitch != document.hitches_by_slice.end()) {
+    if (const std::optional<SliceRef> blamed = cause_of(document, hitch->second).evidence.slice)
+      section.properties.push_back({"Hitch's cause", std::string(store.name(*blamed).text), blamed});
+  }
+  return section;
+}
+
 std::vector<std::string> cautions_of(const Document& document, SliceRef slice) {
   std::vector<std::string> cautions;
   for (const auto& [flag, sentence] : kCautions) {
     if (is_marked(document.store, slice, flag)) cautions.emplace_back(sentence);
   }
   if (const auto hitch = document.hitches_by_slice.find(slice); hitch != document.hitches_by_slice.end()) {
-    cautions.push_back(
-        concat("Hitch: the frames around it take ", milliseconds_text(hitch->second.median_ms), "."));
+    cautions.push_back(concat("Hitch: the frames around it take ", milliseconds_text(hitch->second.median_ms),
+                              ". ", cause_of(document, hitch->second).sentence, "."));
+  }
+  const std::vector<HitchCause>& causes = document.conclusions->causes;
+  const auto blamed = std::find_if(causes.begin(), causes.end(),
+                                   [&](const HitchCause& cause) { return cause.evidence.slice == slice; });
+  if (blamed != causes.end()) {
+    cautions.push_back(concat("Hitch in frame ", document.hitches[blamed - causes.begin()].frame, ": ",
+                              blamed->sentence, "."));
   }
   return cautions;
 }
@@ -169,8 +197,8 @@ Description describe_slice(const Document& document, SliceRef slice, const Slice
   Description description{std::string(name.text),
                           category_title(name.category),
                           cautions_of(document, slice),
-                          {timing_of(store, slice), arrows_of(store, slice), arguments_of(store, slice),
-                           namesakes_of(namesakes)}};
+                          {timing_of(store, slice), conclusions_of(document, slice), arrows_of(store, slice),
+                           arguments_of(store, slice), namesakes_of(namesakes)}};
   std::erase_if(description.sections, [](const Section& section) { return section.properties.empty(); });
   return description;
 }

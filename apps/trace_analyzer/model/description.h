@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/run_verdict.h"
 #include "analysis/slice_totals.h"
 #include "trace_analyzer/model/document.h"
 #include "trace_analyzer/model/wording.h"
@@ -23,6 +24,8 @@ struct Section {
   std::vector<Property> properties;
 };
 
+Section describe_verdict(const RunVerdict& run);
+
 struct Description {
   std::string title;
   std::string subtitle;
@@ -36,8 +39,11 @@ Description describe_slice(const Document& document, SliceRef slice, const Slice
 // A few lines, for a tooltip.
 std::string describe_briefly(const Document& document, SliceRef slice);
 
+// Of the frames that share some of the time; empty where there are none.
+std::string describe_verdict_briefly(const Document& document, Interval time);
+
 Description describe_capture(const Document& document);
-// It sorts the frames in the range, so it belongs on a worker.
+// It goes through the frames in the range, so it belongs on a worker.
 Description describe_range(const Document& document, Interval range);
 
 }  // namespace sightline::analyzer

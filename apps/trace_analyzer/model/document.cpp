@@ -16,7 +16,7 @@ Document::Document(std::string file, Store loaded)
       statistics(frame_statistics(store)),
       hitches(find_hitches(store)),
       series(frame_series(store)),
-      conclusions(std::make_shared<Conclusions>(conclude(store))) {
+      conclusions(std::make_shared<Conclusions>(conclude(store, hitches))) {
   for (const Hitch& hitch : hitches) {
     if (const auto slice = slice_of_frame(store, hitch.index)) hitches_by_slice[*slice] = hitch;
   }

@@ -9,13 +9,6 @@
 namespace sightline::analyzer {
 namespace {
 
-// By nearest rank, as in the statistics. Each pair is a duration and an index.
-size_t index_of_median(std::vector<std::pair<int64_t, size_t>>& durations) {
-  const auto middle = durations.begin() + static_cast<ptrdiff_t>((durations.size() - 1) / 2);
-  std::nth_element(durations.begin(), middle, durations.end());
-  return middle->second;
-}
-
 // A few stray events can stretch a trace to many times the length of what was recorded.
 Interval busy_stretch(const Store& store) {
   constexpr uint64_t kSamples = 2000;
@@ -70,15 +63,6 @@ std::optional<size_t> worst_hitch(std::span<const Hitch> hitches) {
   const auto worst = std::max_element(hitches.begin(), hitches.end(),
                                       [](const Hitch& a, const Hitch& b) { return a.ms < b.ms; });
   return worst != hitches.end() ? std::optional(worst->index) : std::nullopt;
-}
-
-std::optional<size_t> typical_frame(const Store& store) {
-  const Track* track = store.main_frames();
-  std::vector<std::pair<int64_t, size_t>> durations;
-  for (size_t i = 0; track != nullptr && i < track->frames.size(); ++i) {
-    if (track->frames[i].counts_in_statistics()) durations.emplace_back(track->frames[i].cpu.duration(), i);
-  }
-  return durations.empty() ? std::nullopt : std::optional(index_of_median(durations));
 }
 
 std::optional<size_t> frame_at(const Store& store, int64_t time) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/hitches.h"
+#include "analysis/pacing.h"
 #include "capture/store/store.h"
 #include "trace_analyzer/model/name_mask.h"
 
@@ -18,8 +19,6 @@ Interval opening_view(const Store& store, std::span<const Hitch> hitches);
 
 // These give places among the store's main frames.
 std::optional<size_t> worst_hitch(std::span<const Hitch> hitches);
-// The one with the median time.
-std::optional<size_t> typical_frame(const Store& store);
 // The last that starts by then, or else the first.
 std::optional<size_t> frame_at(const Store& store, int64_t time);
 

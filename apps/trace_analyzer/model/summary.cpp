@@ -1,4 +1,7 @@
 // The descriptions of a whole capture and of a range.
+#include <algorithm>
+
+#include "analysis/conclusions.h"
 #include "base/text.h"
 #include "trace_analyzer/model/description.h"
 
@@ -49,23 +52,47 @@ Section contents_of(const Store& store) {
 
 }  // namespace
 
+Section describe_verdict(const RunVerdict& run) {
+  Section section{"What bounds it", {{"Verdict", std::string(label_of(run.verdict))}}};
+  if (run.share(run.verdict).value_or(1) < 1) section.properties.push_back({"By time", shares_text(run)});
+  section.properties.push_back({"", run.evidence});
+  if (run.budget.frames != 1) section.properties.push_back({"", run.advice});
+  return section;
+}
+
+std::string describe_verdict_briefly(const Document& document, Interval time) {
+  const std::vector<Frame>& all = document.store.main_frames()->frames;
+  const auto first = std::partition_point(all.begin(), all.end(),
+                                          [&](const Frame& frame) { return frame.cpu.end <= time.start; });
+  const std::span<const Frame> frames(first, std::partition_point(first, all.end(), [&](const Frame& frame) {
+                                        return frame.cpu.start <= time.end;
+                                      }));
+  if (frames.empty()) return {};
+  const RunVerdict run = verdict_of_run(frames);
+  std::string text = frames.size() == 1
+                         ? concat("Frame ", frames[0].number)
+                         : concat("Frames ", frames.front().number, " to ", frames.back().number);
+  if (run.budget.frames == 0) return text + "\nStart-up and cut frames get no verdict.";
+  text += concat(": ", run.share(run.verdict) == 1.0 ? std::string(label_of(run.verdict)) : shares_text(run));
+  return concat(text, "\n", run.evidence, "\nDrag to judge a range.");
+}
+
 Description describe_capture(const Document& document) {
   const Store& store = document.store;
   Description description{"Summary", concat(store.format(), store.format().empty() ? "" : " · ",
                                             format_duration(store.bounds().duration()))};
   if (document.statistics.sampled) description.cautions.emplace_back(kSampledLogNote);
+  if (const std::optional<ClockWarning>& clock = document.conclusions->clock)
+    description.cautions.push_back(clock->text);
   if (store.main_frames() != nullptr) {
+    description.sections.push_back(describe_verdict(document.conclusions->verdict));
     description.sections.push_back(figures_of(document, document.statistics, document.hitches.size(),
                                               "there is no whole frame after start-up"));
   }
-  // PyTorch, for one, describes a process for each GPU that there could be.
-  std::vector<bool> has_tracks(store.processes().size());
-  for (const Track& track : store.tracks()) has_tracks[track.info.process] = true;
-  for (ProcessId id = 0; id < has_tracks.size(); ++id) {
-    const Process& process = store.processes()[id];
-    if (process.facts.empty() || !(has_tracks[id] || process.is_system)) continue;
-    Section& section = description.sections.emplace_back(Section{process_title(process)});
-    for (const auto& [name, value] : process.facts) section.properties.push_back({name, value});
+  for (const Process* process : processes_to_report(store)) {
+    if (process->facts.empty()) continue;
+    Section& section = description.sections.emplace_back(Section{process_title(*process)});
+    for (const auto& [name, value] : process->facts) section.properties.push_back({name, value});
   }
   description.sections.push_back(contents_of(store));
   if (!document.warnings.empty()) {
@@ -92,6 +119,8 @@ Description describe_range(const Document& document, Interval range) {
     if (time.start >= range.start && time.end <= range.end) ++hitches;
   }
   if (track->info.sampled) description.cautions.emplace_back(kSampledLogNote);
+  const RunVerdict run = verdict_of_run(frames_in(*track, range));
+  if (run.budget.frames != 0) description.sections.push_back(describe_verdict(run));
   description.sections.push_back(
       figures_of(document, frame_statistics(*track, range), hitches, "the range holds no whole frame"));
   description.sections.back().heading = "Whole frames in the range";

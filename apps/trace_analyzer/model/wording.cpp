@@ -22,6 +22,11 @@ constexpr std::pair<std::string_view, std::string_view> kCategoryTitles[] = {
     {category::kQueued, "Batch, waiting in its queue"},
     {category::kOwnWork, "Sightline's own GPU work"},
     {category::kDisplay, "Frame, on the display"},
+    {"sched", "Thread on a CPU core"},
+    {"sched.sightline", "Sightline's own thread"},
+    {"sched.state", "Thread state"},
+    {"sample", "Sampled function"},
+    {"gpu.counters", "Hardware counters"},
 };
 
 }  // namespace

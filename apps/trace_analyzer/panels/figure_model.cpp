@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/figures.h"
+#include "analysis/run_verdict.h"
 #include "base/text.h"
 #include "trace_analyzer/model/wording.h"
 #include "ui/plain_text.h"
@@ -36,6 +38,10 @@ std::string shown_text(ColumnKind kind, const Cell& cell) {
       return milliseconds_text(std::get<double>(cell));
     case ColumnKind::kFps:
       return fps_text(std::get<double>(cell));
+    case ColumnKind::kShare:
+      return percent_text(std::get<double>(cell));
+    case ColumnKind::kBytes:
+      return size_text(std::get<int64_t>(cell));
   }
   return {};
 }
@@ -44,13 +50,16 @@ std::string shown_text(ColumnKind kind, const Cell& cell) {
 std::string copied_text(ColumnKind kind, const Cell& cell) {
   if (kind == ColumnKind::kText || std::holds_alternative<std::monostate>(cell))
     return shown_text(kind, cell);
-  if (kind == ColumnKind::kCount) return concat(std::get<int64_t>(cell));
+  if (kind == ColumnKind::kCount || kind == ColumnKind::kBytes) return concat(std::get<int64_t>(cell));
+  if (kind == ColumnKind::kShare) return fixed_decimal(100 * figure_of(cell), 2);
   if (kind == ColumnKind::kFps) return fixed_decimal(figure_of(cell), 2);
   return fixed_decimal(kind == ColumnKind::kMilliseconds ? figure_of(cell) : figure_of(cell) / 1e6, 6);
 }
 
 QString copied_heading(const Column& column) {
   if (column.kind == ColumnKind::kText || column.kind == ColumnKind::kCount) return column.title;
+  if (column.kind == ColumnKind::kShare) return column.title + " (%)";
+  if (column.kind == ColumnKind::kBytes) return column.title + " (bytes)";
   return column.title + (column.kind == ColumnKind::kFps ? " (fps)" : " (ms)");
 }
 

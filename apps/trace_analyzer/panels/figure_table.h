@@ -18,8 +18,8 @@ Cell cell_of(const std::optional<Figure>& figure) {
 }
 
 struct Column {
-  // Text is a string, a count and nanoseconds are int64_t, and the others are double.
-  enum class Kind : uint8_t { kText, kCount, kDuration, kMoment, kMilliseconds, kFps };
+  // Text is a string, a count, nanoseconds and bytes are int64_t, and the others are double.
+  enum class Kind : uint8_t { kText, kCount, kDuration, kMoment, kMilliseconds, kFps, kShare, kBytes };
 
   QString title;
   Kind kind = Kind::kText;

@@ -1,8 +1,9 @@
 #include "trace_analyzer/panels/frame_tables.h"
 
+#include "analysis/conclusions.h"
+#include "analysis/figures.h"
 #include "base/text.h"
 #include "trace_analyzer/model/wording.h"
-#include "ui/theme.h"
 
 namespace sightline::analyzer {
 
@@ -22,8 +23,33 @@ Table hitch_table(const DocumentPtr& document) {
             [document](size_t row) -> Cell { return document->hitches[row].median_ms; },
             "The median of the 19 frames around it."},
            {"CPU busy", Kind::kDuration, [frame](size_t row) { return cell_of(frame(row).cpu_busy); }},
-           {"GPU busy", Kind::kDuration, [frame](size_t row) { return cell_of(frame(row).gpu_busy); }}},
-          [](size_t /*row*/) { return ui::color_of(ui::Work::kProblem); }};
+           {"GPU busy", Kind::kDuration, [frame](size_t row) { return cell_of(frame(row).gpu_busy); }},
+           {"Cause", Kind::kText,
+            [document](size_t row) -> Cell { return document->conclusions->causes[row].sentence; },
+            "What grew against the frames around it."}}};
+}
+
+Table brief_hitch_table(const DocumentPtr& document) {
+  Table table = hitch_table(document);
+  std::erase_if(table.columns, [](const Column& column) {
+    return column.title == "Start" || column.title.endsWith("busy");
+  });
+  return table;
+}
+
+Table queue_table(const DocumentPtr& document) {
+  using Kind = Column::Kind;
+  const auto queue = [document](size_t row) -> const QueueUse& { return document->conclusions->queues[row]; };
+  return {document->conclusions->queues.size(),
+          {{"Queue", Kind::kText,
+            [document, queue](size_t row) -> Cell { return queue_title(document->store, queue(row)); }},
+           {"Busy", Kind::kShare, [queue](size_t row) { return cell_of(queue(row).utilisation); },
+            "The union of its batches, over the time of the frames."},
+           {"Batches", Kind::kCount,
+            [queue](size_t row) -> Cell { return static_cast<int64_t>(queue(row).count); }},
+           {"Submit to start", Kind::kMilliseconds,
+            [queue](size_t row) { return cell_of(queue(row).mean_wait_ms); },
+            "The mean time that a batch waited in the queue."}}};
 }
 
 Table series_table(const DocumentPtr& document) {

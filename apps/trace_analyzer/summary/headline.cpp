@@ -18,6 +18,8 @@ class Headline : public QAbstractButton {
     QStringList parts;
     if (const size_t count = document.hitches.size(); count != 0)
       parts << ui::to_display(grouped(count) + (count == 1 ? " hitch" : " hitches"));
+    if (conclusions.findings && !conclusions.findings->empty())
+      parts << ui::to_display(grouped_count_of(conclusions.findings->size(), "finding"));
     parts << ui::to_display(conclusions.verdict.evidence);
     setText(parts.join("  ·  "));
     setObjectName("Headline");

@@ -5,8 +5,8 @@ target_sources(sightline_analyzer_model PRIVATE
 target_link_libraries(sightline_analyzer_model PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(sightline_analyzer_timeline STATIC
-  bookmark_editor.cpp canvas.cpp category_chooser.cpp commands.cpp context_menu.cpp counter_painter.cpp
-  handles.cpp held_keys.cpp mouse_input.cpp overlay_painter.cpp overview_painter.cpp overview_strip.cpp
+  band_painter.cpp bookmark_editor.cpp canvas.cpp category_chooser.cpp commands.cpp context_menu.cpp
+  counter_painter.cpp handles.cpp held_keys.cpp mouse_input.cpp overlay_painter.cpp overview_painter.cpp overview_strip.cpp
   row_painter.cpp scene.cpp scene_painter.cpp slice_style.cpp timeline.cpp timeline_actions.cpp
   timeline_pane.cpp timeline_view.cpp tooltips.cpp track_tools.cpp)
 set_target_properties(sightline_analyzer_timeline PROPERTIES AUTOMOC ON)

@@ -57,7 +57,7 @@ QRect bookmark_rect(const Scene& scene, const QFontMetrics& metrics, size_t inde
   if (index + 1 < scene.bookmarks.size()) {
     width = std::min(width, static_cast<int>(scene.x_of(scene.bookmarks[index + 1].time)) - left - 1);
   }
-  return {left, scene.row_height, std::max(kLeastWidth, width), scene.ruler_height() - scene.row_height - 1};
+  return {left, scene.row_height, std::max(kLeastWidth, width), scene.flag_height()};
 }
 
 }  // namespace sightline::analyzer

@@ -102,7 +102,7 @@ class OverlayPainter {
   QRect label_at(QPoint corner, const QString& text) const {
     const int width = painter_.fontMetrics().horizontalAdvance(text) + 12;
     const int left = std::max(beside_names_.left(), std::min(corner.x(), scene_.size.width() - width));
-    return {left, corner.y(), width, scene_.ruler_height() - scene_.row_height - 1};
+    return {left, corner.y(), width, scene_.flag_height()};
   }
 
   void paint_label(const QRect& area, const QString& text, const QBrush& fill, const QColor& ink) {
@@ -130,7 +130,7 @@ class OverlayPainter {
                       scene_.size.height());
     if (!range.intersects(beside_names_)) return;
     QColor tint = palette_.color(QPalette::Link);
-    const int grip = scene_.ruler_height() - scene_.row_height - 1;
+    const int grip = scene_.flag_height();
     painter_.fillRect(range.left(), range.top() + grip / 2, range.width(), 1, tint);
     for (const int edge : {range.left(), range.right()}) {
       painter_.fillRect(edge, range.top(), 1, range.height(), tint);

@@ -3,10 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/conclusions.h"
+
 namespace sightline::analyzer {
 
 Scene::Scene(DocumentPtr opened, int height_of_row)
-    : document(std::move(opened)), tree(store()), window(store().bounds(), 1), row_height(height_of_row) {}
+    : document(std::move(opened)),
+      tree(store()),
+      window(store().bounds(), 1),
+      row_height(height_of_row),
+      band_height(document->conclusions->band.empty() ? 0 : row_height - 2) {}
 
 int Scene::sticky_height() const {
   int height = 0;

@@ -17,8 +17,10 @@ struct Scene {
   const Store& store() const { return document->store; }
   const Track& track_of(const Line& line) const { return store().tracks()[tree[line.node].track]; }
 
-  // A row of times, and one for bookmarks and the range's length.
-  int ruler_height() const { return 2 * row_height - 2; }
+  // A row of times, one for bookmarks and the range's length, and the band of verdicts.
+  int ruler_height() const { return 2 * row_height - 2 + band_height; }
+  int flag_height() const { return row_height - 3; }
+  QRect band() const { return {0, ruler_height() - band_height, size.width(), band_height}; }
   QRect body() const { return {0, ruler_height(), size.width(), size.height() - ruler_height()}; }
   QRect plot() const { return body().adjusted(name_width, 0, 0, 0); }
   // Pinned tracks stay in place, as many as fit in half of the height.
@@ -56,6 +58,8 @@ struct Scene {
 
   QSize size;
   int row_height;
+  // 0 if no frame has a verdict.
+  int band_height;
   int name_width = 0;
   int scroll = 0;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "trace_analyzer/timeline/band_painter.h"
 #include "trace_analyzer/timeline/counter_painter.h"
 #include "trace_analyzer/timeline/row_painter.h"
 
@@ -63,6 +64,7 @@ class ScenePainter {
                    colors_.muted);
     }
     paint_ruler();
+    paint_verdict_band(canvas_, palette_, scene_, window_);
   }
 
  private:

@@ -58,6 +58,9 @@ std::string tooltip_at(const Scene& scene, const Handle& handle, QPoint position
       return concat(to_printable(bookmark.name), "\nAt ", time_text(scene.window, bookmark.time));
     }
     case Handle::Kind::kRuler:
+      if (scene.band().contains(position))
+        return describe_verdict_briefly(*scene.document,
+                                        {scene.time_at(position.x()), scene.time_at(position.x() + 1)});
       return "Drag to measure. Double-click to add a bookmark.";
     default:
       break;
