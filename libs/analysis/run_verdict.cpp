@@ -75,6 +75,9 @@ std::string_view advice_for(Verdict verdict, const FrameBudget& budget) {
       return "The program keeps up with the display. To see what would bound it next, present with "
              "IMMEDIATE or MAILBOX.";
     case Verdict::kIdle:
+      if (share(budget.display_wait_ms) >= 0.5)
+        return "The window system holds the frames back, though not at a known refresh rate: check the "
+               "compositor, and whether the window is hidden or remote.";
       return "Neither side is the limit: look for a frame limiter, a sleep, or a wait for input, files or "
              "another process.";
     default:

@@ -142,13 +142,13 @@ TEST_F(AnalyzerWindow, SearchCountsAsItIsTypedAndStepsThroughTheHits) {
   EXPECT_TRUE(timeline().hasFocus());
 }
 
-TEST_F(AnalyzerWindow, TheListOfHitchesLeadsToTheFrame) {
+TEST_F(AnalyzerWindow, TheListOfHitchesLeadsToTheCause) {
   open(SampleCapture{}.bytes());
   click_tab("Hitches (1)");
   EXPECT_THAT(rows_of("Hitches"), ElementsAre(StartsWith("45|988.000000 ms|40.0 ms|16.0 ms")));
   click_row(find<QTableView>("Hitches"), 0);
-  ASSERT_TRUE(eventually([&] { return details().startsWith("Frame 45"); }));
-  EXPECT_TRUE(details().contains("Hitch"));
+  ASSERT_TRUE(eventually([&] { return details().startsWith("vkWaitForFences"); }));
+  EXPECT_TRUE(details().contains("Hitch in frame 45"));
 }
 
 TEST_F(AnalyzerWindow, KeysHideThePanelsAndShowASheetOfShortcuts) {
