@@ -26,7 +26,8 @@ bool is_name_letter(char letter) {
 // Precedence climbing. After the first error every step yields kNumber and nothing more is read.
 class Condition::Parser {
  public:
-  explicit Parser(std::string_view text) : text_(to_lower(text)) {}
+  Parser(std::string_view text, const QuotedNames& quoted)
+      : as_written_(text), text_(to_lower(text)), quoted_(quoted) {}
 
   Result<Condition> parse() {
     const Type type = binary(0, 0);
@@ -118,6 +119,7 @@ class Condition::Parser {
       condition_.steps_.push_back({negates ? Operation::kNot : Operation::kNegate});
       return type;
     }
+    if (quoted_ && take('"')) return quoted_name(place);
     if (ahead.starts_with('.') || (!ahead.empty() && is_digit(ahead[0]))) return number(ahead);
     const std::string_view name = ahead.substr(
         0, static_cast<size_t>(std::find_if_not(ahead.begin(), ahead.end(), is_name_letter) - ahead.begin()));
@@ -134,6 +136,20 @@ class Condition::Parser {
     if (place_ < text_.size() && is_name_letter(text_[place_]))
       return fail("write the number without a unit");
     condition_.steps_.push_back({Operation::kNumber, value});
+    return Type::kNumber;
+  }
+
+  // A quote within the name is written twice.
+  Type quoted_name(size_t place) {
+    std::string name;
+    for (;; ++place_) {
+      if (place_ == text_.size()) return fail_at(place, "this quote is never closed");
+      if (text_[place_] == '"' && text_[++place_] != '"') break;
+      name += as_written_[place_];
+    }
+    const Result<size_t> found = quoted_(name);
+    if (!found) return fail_at(place, found.error().message);
+    condition_.steps_.push_back({Operation::kQuoted, 0, {}, *found});
     return Type::kNumber;
   }
 
@@ -163,16 +179,18 @@ class Condition::Parser {
     return Type::kNumber;
   }
 
+  std::string_view as_written_;
   std::string text_;
+  const QuotedNames& quoted_;
   size_t place_ = 0;
   std::optional<Error> error_;
   Condition condition_;
 };
 
-Result<Condition> Condition::parse(std::string_view text) {
+Result<Condition> Condition::parse(std::string_view text, const QuotedNames& quoted) {
   if (text.size() > kLongestCondition)
     return Error{concat("An expression may have ", kLongestCondition, " characters at most.")};
-  return Parser(text).parse();
+  return Parser(text, quoted).parse();
 }
 
 double Condition::combine(Operation operation, double left, double right) {
@@ -210,7 +228,7 @@ double Condition::combine(Operation operation, double left, double right) {
   }
 }
 
-bool Condition::holds(const MetricValues& values, bool is_hitch) const {
+bool Condition::holds(const MetricValues& values, bool is_hitch, const QuotedValues& quoted) const {
   // Each level of nesting leaves at most one value waiting.
   std::array<double, kDeepestCondition + 2> stack{};
   size_t size = 0;
@@ -221,6 +239,9 @@ bool Condition::holds(const MetricValues& values, bool is_hitch) const {
         break;
       case Operation::kMetric:
         stack[size++] = values[step.metric].value_or(kUnknownValue);
+        break;
+      case Operation::kQuoted:
+        stack[size++] = quoted ? quoted(step.quoted).value_or(kUnknownValue) : kUnknownValue;
         break;
       case Operation::kHitch:
         stack[size++] = is_hitch ? 1 : 0;
