@@ -1,1 +1,2 @@
-target_sources(sightline PRIVATE compare_command.cpp)
+target_sources(sightline PRIVATE compare_command.cpp comparison_json.cpp comparison_text.cpp)
+target_link_libraries(sightline PRIVATE sightline_compare)
