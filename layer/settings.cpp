@@ -133,7 +133,8 @@ Settings read_settings(const char* application_name) {
 }
 
 MemoryShares memory_shares(const Options& options) {
-  const size_t eighth = (options.memory_mib << 20) / 8;
+  // A command with its state and statistics takes about four times as much as a bare one.
+  const size_t eighth = (options.memory_mib << 20) / (options.mode == Mode::kFrame ? 2 : 8);
   const size_t flight = keeps_flight_recorder(options) ? 2 * eighth : 0;
   return {4 * eighth - flight, flight, 3 * eighth};
 }

@@ -20,7 +20,6 @@ WORK_KINDS = [
     ("kCopy", r"vkCmd(Copy(?!QueryPool)|Blit|Resolve|UpdateBuffer|FillBuffer|Clear|DecompressMemory)"),
 ]
 WAITS = r"vk(WaitFor|WaitSemaphores|QueueWaitIdle|DeviceWaitIdle|AcquireNextImage|LatencySleep)"
-COMPILES = r"vkCreate(GraphicsPipelines|ComputePipelines|RayTracingPipelines|ShadersEXT)"
 # A program that polls learns of a lost device from these, and may exit without another wait or submit.
 REPORTS_LOSS = r"vk(GetFenceStatus|GetSemaphoreCounterValue|GetEventStatus|QueueBindSparse|GetSwapchainStatus)"
 TIMED_BY_DEFAULT = (
@@ -32,6 +31,14 @@ TIMED_BY_DEFAULT = (
 NOT_ACTIONS = r"vkCmd(\w*DebugUtilsLabel|DebugMarker)"
 SMALL_INTEGERS = {"uint32_t": False, "int32_t": True}
 MOST_ARGUMENTS = 6
+# Hooked whatever the headers; layer/hooks/newer_vulkan.h has their types.
+SHADER_OBJECT_COMMANDS = [
+    "VkResult vkCreateShadersEXT(VkDevice device, uint32_t createInfoCount, const VkShaderCreateInfoEXT* pCreateInfos, "
+    "const VkAllocationCallbacks* pAllocator, VkShaderEXT* pShaders)",
+    "void vkDestroyShaderEXT(VkDevice device, VkShaderEXT shader, const VkAllocationCallbacks* pAllocator)",
+    "void vkCmdBindShadersEXT(VkCommandBuffer commandBuffer, uint32_t stageCount, "
+    "const VkShaderStageFlagBits* pStages, const VkShaderEXT* pShaders)",
+]
 
 
 @dataclass
@@ -39,6 +46,10 @@ class Parameter:
     declaration: str
     type: str
     name: str
+    # For a pointer, as vk.xml gives them.
+    length: str = ""
+    stride: str = ""
+    may_dangle: bool = False
 
 
 @dataclass
@@ -66,6 +77,25 @@ def for_vulkan(element: ElementTree.Element) -> bool:
     return "vulkan" in element.get("api", "vulkan").split(",")
 
 
+def parameter_of(item: ElementTree.Element) -> Parameter:
+    """For a command's parameter or a struct's member."""
+    parts = [item.text or "", *(f"{part.text if part.tag != 'comment' else ''}{part.tail or ''}" for part in item)]
+    return Parameter(
+        "".join(parts),
+        item.findtext("type") or "",
+        item.findtext("name") or "",
+        item.get("len", ""),
+        item.get("stride", ""),
+        item.get("noautovalidity") == "true",
+    )
+
+
+def command_from_prototype(prototype: str) -> Command:
+    result, name, declarations = re.findall(r"(\w+) (\w+)\((.*)\)", prototype)[0]
+    parameters = [Parameter(*found) for found in re.findall(r"((?:const )?(\w+)\*? (\w+))", declarations)]
+    return Command(name, name, result, parameters, False)
+
+
 def read_commands(registry: ElementTree.Element, header: str) -> list[Command]:
     elements = [element for element in registry.findall("commands/command") if for_vulkan(element)]
     defined = {element.findtext("proto/name", ""): element for element in elements}
@@ -78,11 +108,7 @@ def read_commands(registry: ElementTree.Element, header: str) -> list[Command]:
         if name not in declared or canonical not in defined or name.startswith("vkCmdEndRendering2"):
             continue
         definition = defined[canonical]
-        parameters = [
-            Parameter("".join(item.itertext()), item.findtext("type") or "", item.findtext("name") or "")
-            for item in definition.findall("param")
-            if for_vulkan(item)
-        ]
+        parameters = [parameter_of(item) for item in definition.findall("param") if for_vulkan(item)]
         if parameters[0].type in ("VkDevice", "VkQueue", "VkCommandBuffer") and name != "vkGetDeviceProcAddr":
             is_action = bool(re.search("action|synchronization", definition.get("tasks", "")))
             is_action = is_action and not re.match(NOT_ACTIONS, name)
@@ -91,13 +117,19 @@ def read_commands(registry: ElementTree.Element, header: str) -> list[Command]:
         buffer = Parameter("VkCommandBuffer commandBuffer", "VkCommandBuffer", "commandBuffer")
         info = Parameter("const void* pEndInfo", "void", "pEndInfo")
         commands.append(Command(name, "vkCmdEndRendering2", "void", [buffer, info], True))
+    newer = map(command_from_prototype, SHADER_OBJECT_COMMANDS)
+    commands += [command for command in newer if command.name not in declared]
     return sorted(commands, key=lambda command: command.name)
+
+
+def stable_structure_types(header: str) -> set[str]:
+    stable = re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL)
+    return set(re.findall(r"(VK_STRUCTURE_TYPE_\w+) = \d", stable))
 
 
 def read_device_chain_structs(registry: ElementTree.Element, header: str) -> list[tuple[str, str]]:
     declared = set(re.findall(r"typedef struct (\w+) \{", header))
-    stable = re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL)
-    types = set(re.findall(r"(VK_STRUCTURE_TYPE_\w+) = \d", stable))
+    types = stable_structure_types(header)
     structs = []
     for element in registry.findall("types/type[@category='struct']"):
         first = element.find("member")
@@ -134,8 +166,6 @@ class Hook:
                 call = self.handler_call(self.awaited, "state")
                 awaited = f"result == VK_SUCCESS && !state.is_inherited() ? {call} : 0"
             return f"const WaitTimer timer({function});", f"timer.stop(state, result, {awaited});"
-        if re.match(COMPILES, self.command.name):
-            return f"const CompileTimer timer({function});", "timer.stop(state, result, createInfoCount);"
         return f"const CallTimer timer({function}{'' if self.timed else ', CallTimer::kOptional'});", "timer.stop();"
 
     def body(self) -> list[str]:
@@ -214,7 +244,7 @@ def table_header(commands: list[Command]) -> list[str]:
 
     return [
         "#pragma once",
-        "#include <vulkan/vulkan_core.h>",
+        '#include "layer/hooks/newer_vulkan.h"',
         "namespace sightline::layer {",
         "enum class Function : uint16_t {",
         *(f"  {command.name}," for command in commands),
@@ -250,6 +280,14 @@ def hooks_source(hooks: list[Hook], structs: list[tuple[str, str]]) -> list[str]
     ]
 
 
+def write_if_changed(path: Path, lines: list[str]) -> None:
+    """Spares a rebuild of all that includes it."""
+    text = "\n".join(lines) + "\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("registry", "core_header", "handlers_header", "output_directory"):
@@ -264,14 +302,9 @@ def main() -> None:
         raise SystemExit(f"handlers of unknown commands: {', '.join(sorted(unused))}")
 
     hooks = [Hook(command, handlers) for command in commands]
-    arguments.output_directory.mkdir(parents=True, exist_ok=True)
-    for name, lines in (
-        ("device_table.h", table_header(commands)),
-        ("device_hooks.cpp", hooks_source(hooks, read_device_chain_structs(registry, header))),
-    ):
-        path, text = arguments.output_directory / name, "\n".join(lines) + "\n"
-        if not path.exists() or path.read_text() != text:  # Spares a rebuild of the whole layer.
-            path.write_text(text)
+    write_if_changed(arguments.output_directory / "device_table.h", table_header(commands))
+    structs = read_device_chain_structs(registry, header)
+    write_if_changed(arguments.output_directory / "device_hooks.cpp", hooks_source(hooks, structs))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ struct Execution {
   const Recording* recording;
   // Of its slot 0 in the batch's results.
   uint32_t first_result = 0;
+  // Of its first value in the batch's statistics.
+  uint32_t first_statistic = 0;
   // False where another execution uses the same slots before these results can be copied.
   bool timed = true;
 };
@@ -46,6 +48,8 @@ struct Batch {
   SlotRange own_slots;
   // Empty if the batch is untimed. A result that is still 0 was never written.
   ResultMemory::Lease results;
+  // Empty unless its commands have statistics queries and a capture may want them.
+  ResultMemory::Lease statistics;
   // Labels of the queue that change after this batch and before the next.
   std::vector<QueueLabelChange> later_labels;
 };

@@ -65,10 +65,19 @@ void for_each_stretch(std::span<const Execution> executions, Visit visit) {
   if (stretch.slots.used != 0) visit(stretch);
 }
 
+template <class Visit>
+void for_each_statistics_range(std::span<const Execution> executions, Visit visit) {
+  for (const Execution& execution : executions) {
+    if (!execution.timed) continue;
+    for (const CommandNotes::Range& range : execution.recording->statistics_ranges())
+      visit(range, execution.first_statistic + range.first_value);
+  }
+}
+
 }  // namespace
 
 BatchWrapper::BatchWrapper(Device& device, uint32_t family, Timing timing)
-    : device_(device), family_(family), timing_(timing), result_memory_(device) {}
+    : device_(device), family_(family), timing_(timing), result_memory_(device), statistics_memory_(device) {}
 
 BatchWrapper::~BatchWrapper() {
   for (const Fence& fence : pending_fences_)
@@ -113,16 +122,26 @@ std::vector<Insertion> BatchWrapper::wrap(std::span<const VkCommandBuffer> buffe
     return {};
   }
   uint32_t result_count = Batch::kOwnResults;
+  uint32_t statistic_count = 0;
   for (Execution& execution : batch.executions) {
     execution.first_result = result_count;
-    if (execution.timed)
-      result_count += execution.recording->slot_count() * execution.recording->values_per_slot();
+    execution.first_statistic = statistic_count;
+    if (!execution.timed) continue;
+    const Recording& recording = *execution.recording;
+    result_count += recording.slot_count() * recording.values_per_slot();
+    if (recording.notes) statistic_count += recording.notes->value_count();
   }
   batch.own_slots = kit->own_slots;
   // Without memory for results, the queries still need their reset.
   batch.results = result_memory_.take(result_count);
+  if (statistic_count != 0 && batch.results && g_hot.collecting != 0) {
+    batch.statistics = statistics_memory_.take(statistic_count);
+  } else {
+    statistics_memory_.pass_turn();
+  }
 
-  const bool repeatable = timing_ == Timing::kCopied && segments.size() == 1 && batch.results;
+  const bool repeatable =
+      timing_ == Timing::kCopied && segments.size() == 1 && batch.results && statistic_count == 0;
   if (repeatable && is_already_recorded(*kit, batch))
     return {{0, kit->buffers[0]}, {buffers.size(), kit->buffers[1]}};
   kit->contents.clear();
@@ -185,6 +204,9 @@ void BatchWrapper::reset_slots(VkCommandBuffer buffer, std::span<const Execution
       return device_.next.vkCmdResetQueryPool(buffer, slots.pool, slots.first, slots.used);
     device_.next.vkResetQueryPool(device_.handle, slots.pool, slots.first, slots.used);
   });
+  for_each_statistics_range(executions, [&](const CommandNotes::Range& range, uint32_t /*first_value*/) {
+    device_.next.vkCmdResetQueryPool(buffer, range.slots.pool, range.slots.first, range.slots.used);
+  });
 }
 
 // Without the WAIT bit, which would hang on a slot that a suspended or conflicting execution left unwritten.
@@ -195,6 +217,13 @@ void BatchWrapper::copy_results(VkCommandBuffer buffer, std::span<const Executio
     device_.next.vkCmdCopyQueryPoolResults(
         buffer, slots.pool, slots.first, slots.used, batch.results.buffer(),
         batch.results.offset_of(stretch.first_result), stretch.stride(), stretch.flags());
+  });
+  if (!batch.statistics) return;
+  for_each_statistics_range(executions, [&](const CommandNotes::Range& range, uint32_t first_value) {
+    device_.next.vkCmdCopyQueryPoolResults(buffer, range.slots.pool, range.slots.first, range.slots.used,
+                                           batch.statistics.buffer(), batch.statistics.offset_of(first_value),
+                                           range.source->values_per_slot() * sizeof(uint64_t),
+                                           VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
   });
 }
 
@@ -270,6 +299,7 @@ void BatchWrapper::reclaim_kits(size_t wanted) {
       busy_.pop_front();
     }
     result_memory_.trim(busy_.size());
+    statistics_memory_.trim(busy_.size());
   }
 }
 

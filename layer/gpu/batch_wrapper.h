@@ -74,6 +74,8 @@ class BatchWrapper {
   uint32_t family_;
   Timing timing_;
   ResultMemory result_memory_;
+  // Apart, so that a batch keeps its times where there is no room for its statistics.
+  ResultMemory statistics_memory_;
   VkCommandPool pool_ = VK_NULL_HANDLE;
   std::vector<Kit> free_;
   std::deque<Kit> busy_;

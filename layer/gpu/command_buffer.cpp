@@ -1,8 +1,7 @@
 #include "layer/gpu/command_buffer.h"
 
-#include <bit>
-
 #include "layer/device.h"
+#include "layer/pipelines/pipelines_module.h"
 
 namespace sightline::layer {
 namespace {
@@ -34,6 +33,9 @@ void CommandBuffer::reset() noexcept {
   }
   lists_commands_ = false;
   draws_ = 0;
+  noted_draws_ = 0;
+  describer = nullptr;
+  bound_.reset();
   other_commands_ = 0;
   run_.reset();
   latest_ = kNoSlot;
@@ -47,6 +49,7 @@ void CommandBuffer::begin(VkCommandBufferUsageFlags usage, std::optional<Subpass
   const bool simultaneous = (usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0;
   const bool one_time = (usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
   recording_->facts.simultaneous = simultaneous;
+  recording_->facts.one_time = one_time;
   // Its queries would need a reset between two executions, which neither a pass nor the host can give.
   timed_ = pool_.timed && !(simultaneous && (inherited || pool_.host_read));
   // A reusable buffer may be executed in a capture that nobody has asked for yet.
@@ -64,10 +67,7 @@ void CommandBuffer::end() {
 
 Slot CommandBuffer::write_timestamp(Priority priority) noexcept {
   if (!timed_ || maybe_in_gap_ || (subpass_ && subpass_->only_secondaries)) return kNoSlot;
-  // With multiview, a timestamp uses one query for each view.
-  const auto count =
-      subpass_ && subpass_->view_mask != 0 ? static_cast<uint32_t>(std::popcount(subpass_->view_mask)) : 1;
-  const auto query = recording_->take_queries(count, priority);
+  const auto query = recording_->take_queries(view_count(), priority);
   if (!query) return kNoSlot;
   next_.vkCmdWriteTimestamp(handle_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, query->pool, query->index);
   return query->slot;
@@ -96,8 +96,12 @@ void CommandBuffer::leave_gap() noexcept {
 void CommandBuffer::flush_counts() noexcept {
   if (draws_ == 0 && other_commands_ == 0) return;
   recording_->facts.draws += draws_;
-  recording_->add({.kind = ActionKind::kCounts, .arguments = {draws_, other_commands_}});
-  draws_ = 0;
+  note_draws();
+  shader_hashes_.clear();
+  guarded([&] { pipelines_of(device_).catalog().add_hashes(bound_, shader_hashes_); });
+  bound_.forget_uses();
+  recording_->add_counts(draws_, other_commands_, shader_hashes_);
+  draws_ = noted_draws_ = 0;
   other_commands_ = 0;
 }
 
@@ -128,6 +132,26 @@ bool CommandBuffer::attach(std::shared_ptr<Companion> companion, bool timestamp)
   return true;
 }
 
+bool CommandBuffer::begin_own_work(std::string_view name) noexcept {
+  if (!recording_ || subpass_ || recording_->facts.suspends) return false;
+  leave_gap();
+  close_run();
+  recording_->facts.has_own_work = true;
+  recording_->add({.kind = ActionKind::kOwnWorkBegin, .slot = timestamp_here()}, name);
+  return true;
+}
+
+void CommandBuffer::end_own_work() noexcept {
+  latest_ = kNoSlot;
+  recording_->add({.kind = ActionKind::kOwnWorkEnd, .slot = timestamp_here()});
+}
+
+void CommandBuffer::begin_aside() noexcept {
+  leave_gap();
+  command_start_ = latest_ != kNoSlot ? latest_ : write_timestamp(Priority::kDetail);
+  latest_ = kNoSlot;
+}
+
 bool CommandBuffer::start_work(WorkKind kind) noexcept {
   if (!recording_) return false;
   leave_gap();
@@ -138,7 +162,12 @@ bool CommandBuffer::start_work(WorkKind kind) noexcept {
                     kRunNames[static_cast<size_t>(kind)]);
   }
   ++(kind == WorkKind::kDraw ? draws_ : other_commands_);
-  if (kind == WorkKind::kDispatch) ++recording_->facts.dispatches;
+  if (kind == WorkKind::kDispatch) {
+    ++recording_->facts.dispatches;
+    bound_.note_use(BindPoint::kCompute);
+  } else if (kind == WorkKind::kRays) {
+    bound_.note_use(BindPoint::kRays);
+  }
   if (lists_commands_) command_start_ = latest_ != kNoSlot ? latest_ : write_timestamp(Priority::kDetail);
   latest_ = kNoSlot;
   return lists_commands_;
@@ -223,6 +252,9 @@ void CommandBuffer::execute(const CommandBuffer& secondary) noexcept {
   if (secondary.recording_->shares_slots_between_runs()) {
     for (const SlotRange& range : secondary.recording_->ranges()) {
       next_.vkCmdResetQueryPool(handle_, range.pool, range.first, range.used);
+    }
+    for (const CommandNotes::Range& range : secondary.recording_->statistics_ranges()) {
+      next_.vkCmdResetQueryPool(handle_, range.slots.pool, range.slots.first, range.slots.used);
     }
   }
   recording_->add_child(secondary.recording_);

@@ -5,12 +5,17 @@
 // the end of its own, so intervals nest, and the end of one draw serves as the start of the next.
 #pragma once
 
+#include <bit>
+
 #include "layer/device_table.h"
+#include "layer/gpu/bound_shaders.h"
 #include "layer/gpu/recording.h"
 #include "layer/handle_map.h"
 #include "layer/recorder.h"
 
 namespace sightline::layer {
+
+class CommandDescriber;
 
 enum class WorkKind : uint8_t { kDraw, kDispatch, kCopy, kRays, kBuild, kOther };
 
@@ -67,19 +72,48 @@ class alignas(64) CommandBuffer {
     command_start_ = latest_;
     return true;
   }
-  void end_work(Function function, const ZoneArguments& arguments) noexcept {
+  // For a barrier or the like, which joins whatever run it follows. end_work must follow the command.
+  void begin_aside() noexcept;
+  // False if there was no room to list it.
+  bool end_work(Function function, const ZoneArguments& arguments) noexcept {
     latest_ = write_timestamp(MemoryBudget::Priority::kDetail);
     // Filled in place: copying a fresh struct stalls behind the driver's write-combined stores.
     Action* command = recording_->add_command();
-    if (command == nullptr) return;
+    if (command == nullptr) return false;
     command->function = static_cast<uint16_t>(function);
     command->slot = command_start_;
     command->end_slot = latest_;
     command->arguments = arguments;
+    return true;
   }
   // Before any other command that the GPU acts on.
   void note_action() noexcept;
   void end_run() noexcept;
+
+  void bind_pipeline(BindPoint point, uint64_t handle) noexcept {
+    note_draws();
+    bound_.bind_pipeline(point, handle);
+  }
+  void bind_shader_object(VkShaderStageFlagBits stage, uint64_t handle) noexcept {
+    note_draws();
+    bound_.bind_object(stage, handle);
+  }
+  const BoundShaders& bound() const { return bound_; }
+
+  bool lists_commands() const { return lists_commands_; }
+  // Whether queries of ours can be reset between its executions.
+  bool may_query() const { return timed_; }
+  const Pool& pool() const { return pool_; }
+  // With multiview, a query takes one slot for each view.
+  uint32_t view_count() const {
+    return subpass_ && subpass_->view_mask != 0 ? static_cast<uint32_t>(std::popcount(subpass_->view_mask))
+                                                : 1;
+  }
+
+  // Commands that a module records between these two are timed apart from the program's, and are no part of
+  // any pass. False inside a pass or while one is suspended, and then neither they nor the end may follow.
+  bool begin_own_work(std::string_view name) noexcept;
+  void end_own_work() noexcept;
 
   // It ends a run of dispatches or copies. With `timestamp`, the companion's ticks are those of this place.
   // False if the buffer cannot keep it, so that the caller must record nothing that needs it.
@@ -98,6 +132,8 @@ class alignas(64) CommandBuffer {
   // For render pass objects, whose subpasses differ in their views.
   VkRenderPass render_pass = VK_NULL_HANDLE;
   uint32_t subpass_index = 0;
+  // In a Frame launch, while its commands are listed. It is one of the recording's companions.
+  CommandDescriber* describer = nullptr;
 
  private:
   bool start_work(WorkKind kind) noexcept;
@@ -107,6 +143,12 @@ class alignas(64) CommandBuffer {
   void leave_gap() noexcept;
   void close_run() noexcept;
   void flush_counts() noexcept;
+  // A draw only counts itself, so the count shows whether what was bound has been used.
+  void note_draws() noexcept {
+    if (draws_ == noted_draws_) return;
+    noted_draws_ = draws_;
+    bound_.note_use(BindPoint::kGraphics);
+  }
 
   // The first four are all that a draw touches at pass detail.
   const DeviceTable& next_;
@@ -132,6 +174,9 @@ class alignas(64) CommandBuffer {
   // A timestamp with no work after it yet.
   Slot latest_ = kNoSlot;
   Slot command_start_ = kNoSlot;
+  uint32_t noted_draws_ = 0;
+  BoundShaders bound_;
+  std::vector<uint64_t> shader_hashes_;
 };
 
 inline constinit HandleMap<CommandBuffer, 12> g_command_buffers;

@@ -14,7 +14,8 @@ struct CompanionRun {
   uint32_t capture = 0;
   uint32_t queue = 0;
   uint64_t submission = 0;
-  // Only in `finished`. False if the driver refused the submit.
+  // Only in `finished`: the layer has seen the GPU finish the batch. False if the driver refused the submit,
+  // and if the layer could not watch the batch, which may then be running still.
   bool ran = false;
   // Only in `finished`: GPU ticks at the start of the batch, and of the last timestamp before the companion.
   // Both are 0 if the batch is untimed.
@@ -27,8 +28,8 @@ class Companion {
   virtual ~Companion() = default;
   // Before the driver sees the submit.
   virtual void submitted(const CompanionRun& /*run*/) {}
-  // Once for each `submitted`, when the batch is over, unless the device is lost or the layer could not watch
-  // the batch. A buffer that is used simultaneously may be running again by then.
+  // Once for each `submitted`, unless the device is lost or destroyed first. A buffer that is used
+  // simultaneously may be running again by then.
   virtual void finished(const CompanionRun& run) = 0;
 };
 

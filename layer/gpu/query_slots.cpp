@@ -5,12 +5,6 @@
 #include "layer/device.h"
 
 namespace sightline::layer {
-namespace {
-
-// What drivers typically keep for a timestamp and its availability.
-constexpr size_t kBytesPerSlot = 16;
-
-}  // namespace
 
 QuerySlots::~QuerySlots() {
   for (VkQueryPool pool : pools_) device_.next.vkDestroyQueryPool(device_.handle, pool, nullptr);
@@ -30,16 +24,20 @@ bool QuerySlots::grow(size_t size_class, MemoryBudget::Priority priority) {
   // Room for every range at once, so that giving one back cannot fail.
   ranges.free.reserve(std::bit_ceil(ranges.total + slots / size));
   pools_.reserve(std::bit_ceil(pools_.size() + 1));
-  if (!g_budget.try_take(slots * kBytesPerSlot, priority)) return false;
-  const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                   .queryCount = slots};
+  // What drivers typically keep for a query: its values and their availability.
+  const size_t bytes = slots * sizeof(uint64_t) * (statistics_ != 0 ? values_per_slot() : 2);
+  if (!g_budget.try_take(bytes, priority)) return false;
+  const VkQueryPoolCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+      .queryType = statistics_ != 0 ? VK_QUERY_TYPE_PIPELINE_STATISTICS : VK_QUERY_TYPE_TIMESTAMP,
+      .queryCount = slots,
+      .pipelineStatistics = statistics_};
   VkQueryPool pool = VK_NULL_HANDLE;
   if (device_.next.vkCreateQueryPool(device_.handle, &info, nullptr, &pool) != VK_SUCCESS) {
-    g_budget.give_back(slots * kBytesPerSlot);
+    g_budget.give_back(bytes);
     return false;
   }
-  budget_taken_ += slots * kBytesPerSlot;
+  budget_taken_ += bytes;
   pools_.push_back(pool);
   ranges.total += slots / size;
   for (uint32_t first = slots; first != 0; first -= size)

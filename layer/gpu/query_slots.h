@@ -3,6 +3,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <array>
+#include <bit>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -14,7 +15,7 @@ namespace sightline::layer {
 
 struct Device;
 
-// Consecutive timestamp queries in one pool.
+// Consecutive queries in one pool.
 struct SlotRange {
   VkQueryPool pool = VK_NULL_HANDLE;
   uint32_t first = 0;
@@ -22,11 +23,18 @@ struct SlotRange {
   uint32_t used = 0;
 };
 
-// Lends out one device's timestamp queries. Any thread may use it.
+// Lends out one device's queries of timestamps or, with `statistics`, of those. Any thread may use it.
 class QuerySlots {
  public:
-  explicit QuerySlots(const Device& device) : device_(device) {}
+  explicit QuerySlots(const Device& device, VkQueryPipelineStatisticFlags statistics = 0)
+      : device_(device), statistics_(statistics) {}
   ~QuerySlots();
+
+  VkQueryPipelineStatisticFlags statistics() const { return statistics_; }
+  // In the results of a statistics query: each count, and then whether they are available.
+  uint32_t values_per_slot() const { return static_cast<uint32_t>(std::popcount(statistics_)) + 1; }
+  // Most recordings need a few queries; one that needs more will need many.
+  static uint32_t size_after(size_t ranges) { return ranges < 2 ? kSizes[1] : kSizes[2]; }
 
   // At least `count` slots, up to the largest size. Nothing once the budget is spent.
   std::optional<SlotRange> take(uint32_t count, MemoryBudget::Priority priority);
@@ -45,6 +53,7 @@ class QuerySlots {
   bool grow(size_t size_class, MemoryBudget::Priority priority);
 
   const Device& device_;
+  VkQueryPipelineStatisticFlags statistics_;
   std::mutex mutex_;
   std::array<SizeClass, kSizes.size()> classes_;
   std::vector<VkQueryPool> pools_;

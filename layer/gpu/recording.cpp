@@ -8,44 +8,30 @@ using Priority = MemoryBudget::Priority;
 
 Recording::~Recording() {
   source_.give_back(ranges_);
-  g_budget.give_back(budget_taken_);
 }
 
 void Recording::clear() noexcept {
   // One frame at draw detail must not keep its memory for the rest of the program's life.
-  if (actions_.capacity() > 1024 && actions_.size() < actions_.capacity() / 4 && !actions_.empty()) {
-    const size_t bytes = actions_.capacity() * sizeof(Action);
-    actions_ = std::vector<Action>();
-    g_budget.give_back(bytes);
-    budget_taken_ -= bytes;
-  }
+  if (actions_.capacity() > 1024 && actions_.size() < actions_.capacity() / 4 && !actions_.empty())
+    budget_.release(actions_);
   source_.give_back(ranges_);
   ranges_.clear();
   actions_.clear();
   text_.clear();
+  shaders_.clear();
+  notes.reset();
   children_.clear();
   companions_.clear();
   slot_count_ = 0;
   facts = {};
 }
 
-template <class Item>
-bool Recording::make_room(std::vector<Item>& items, size_t more, Priority priority) noexcept {
-  if (items.size() + more <= items.capacity()) [[likely]]
-    return true;
-  const size_t capacity = std::max(items.capacity() + items.capacity() / 2, items.size() + more + 8);
-  const size_t bytes = (capacity - items.capacity()) * sizeof(Item);
-  if (!g_budget.try_take(bytes, priority)) return false;
-  budget_taken_ += bytes;
-  return guarded([&] { items.reserve(capacity); });
-}
-
 bool Recording::add(const Action& action, std::string_view text) noexcept {
   const bool is_command = action.kind == ActionKind::kCommand;
   const Priority priority = is_command ? Priority::kDetail : Priority::kStructure;
   const size_t wanted = is_command && actions_.size() > kKeptForStructure ? kKeptForStructure : 1;
-  if (facts.unbalanced || !make_room(actions_, wanted, priority) ||
-      !make_room(text_, text.size(), priority)) {
+  if (facts.unbalanced || !budget_.make_room(actions_, wanted, priority) ||
+      !budget_.make_room(text_, text.size(), priority)) {
     const bool starts_slice = action.kind == ActionKind::kPassBegin || action.kind == ActionKind::kLabelBegin;
     facts.lost_events += is_command || starts_slice ? 1 : 0;
     facts.unbalanced = facts.unbalanced || !is_command;
@@ -58,6 +44,15 @@ bool Recording::add(const Action& action, std::string_view text) noexcept {
     text_.insert(text_.end(), text.begin(), text.end());
   }
   return true;
+}
+
+bool Recording::add_counts(uint32_t draws, uint32_t other_commands,
+                           std::span<const uint64_t> shaders) noexcept {
+  const auto start = static_cast<uint32_t>(shaders_.size());
+  if (budget_.make_room(shaders_, shaders.size(), Priority::kStructure))
+    shaders_.insert(shaders_.end(), shaders.begin(), shaders.end());
+  return add({.kind = ActionKind::kCounts,
+              .arguments = {draws, other_commands, start, static_cast<uint32_t>(shaders_.size()) - start}});
 }
 
 bool Recording::add_child(const std::shared_ptr<Recording>& child) noexcept {
@@ -75,11 +70,9 @@ void Recording::add_companion(std::shared_ptr<Companion> companion, Slot slot) {
 }
 
 bool Recording::add_range(Priority priority) noexcept {
-  // Most recordings need a few timestamps; one that needs more will need many.
-  constexpr uint32_t kFirstRange = 32;
   std::optional<SlotRange> range;
-  if (make_room(ranges_, 1, priority)) {
-    guarded([&] { range = source_.take(ranges_.size() < 2 ? kFirstRange : UINT32_MAX, priority); });
+  if (budget_.make_room(ranges_, 1, priority)) {
+    guarded([&] { range = source_.take(QuerySlots::size_after(ranges_.size()), priority); });
   }
   if (range) ranges_.push_back(*range);
   return range.has_value();

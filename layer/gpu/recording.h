@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture/records.h"
+#include "layer/gpu/command_notes.h"
 #include "layer/gpu/companion.h"
 #include "layer/gpu/query_slots.h"
 
@@ -24,13 +25,20 @@ enum class ActionKind : uint8_t {
   kCommand,
   kCounts,
   kExecute,
-  kCompanion
+  kCompanion,
+  kOwnWorkBegin,
+  kOwnWorkEnd
 };
 
 struct Action {
   // Places in `arguments`, after those of PassArgument.
   static constexpr size_t kTextStart = 4;
   static constexpr size_t kTextLength = 5;
+  // kCounts: the hashes of the shaders that its commands used.
+  static constexpr size_t kShadersStart = 2;
+  static constexpr size_t kShadersCount = 3;
+  // kCommand, in a recording with notes.
+  static constexpr size_t kNote = command_text::kSequence;
 
   ActionKind kind = ActionKind::kCommand;
   uint16_t function = 0;
@@ -58,6 +66,7 @@ class Recording {
       return &actions_.emplace_back();
     return add({}) ? &actions_.back() : nullptr;
   }
+  bool add_counts(uint32_t draws, uint32_t other_commands, std::span<const uint64_t> shaders) noexcept;
   bool add_child(const std::shared_ptr<Recording>& child) noexcept;
   // Its action has its index as the first argument.
   void add_companion(std::shared_ptr<Companion> companion, Slot slot);
@@ -83,13 +92,22 @@ class Recording {
   std::string_view text_of(const Action& action) const {
     return {text_.data() + action.arguments[Action::kTextStart], action.arguments[Action::kTextLength]};
   }
+  std::span<const uint64_t> shaders_of(const Action& counts) const {
+    return std::span(shaders_).subspan(counts.arguments[Action::kShadersStart],
+                                       counts.arguments[Action::kShadersCount]);
+  }
   // One for each kExecute, in order.
   const std::vector<std::shared_ptr<Recording>>& children() const { return children_; }
   const std::vector<std::shared_ptr<Companion>>& companions() const { return companions_; }
   const std::vector<SlotRange>& ranges() const { return ranges_; }
+  std::span<const CommandNotes::Range> statistics_ranges() const {
+    return notes ? notes->ranges() : std::span<const CommandNotes::Range>();
+  }
   uint32_t slot_count() const { return slot_count_; }
   // It can be pending twice, and both runs then write the same queries.
-  bool shares_slots_between_runs() const { return facts.simultaneous && slot_count_ != 0; }
+  bool shares_slots_between_runs() const {
+    return facts.simultaneous && (slot_count_ != 0 || !statistics_ranges().empty());
+  }
 
   // Validation layers count only the first query of a multiview timestamp as written, and object to copying
   // the others unless each result comes with its availability.
@@ -97,8 +115,10 @@ class Recording {
 
   struct Facts {
     bool simultaneous = false;
+    bool one_time = false;
     bool multiview = false;
     bool has_work = false;
+    bool has_own_work = false;
     // Nothing may be put before a buffer that resumes a pass, or after one that suspends it.
     bool resumes = false;
     bool suspends = false;
@@ -109,23 +129,24 @@ class Recording {
     uint32_t lost_events = 0;
   };
   Facts facts;
+  // Only in a Frame launch, and then each of its commands has one.
+  std::unique_ptr<CommandNotes> notes;
 
  private:
   // Commands leave this much room, so that a pass can end even where the list cannot grow.
   static constexpr size_t kKeptForStructure = 256;
 
   bool add_range(MemoryBudget::Priority priority) noexcept;
-  template <class Item>
-  bool make_room(std::vector<Item>& items, size_t more, MemoryBudget::Priority priority) noexcept;
 
   QuerySlots& source_;
   std::vector<Action> actions_;
   std::vector<char> text_;
+  std::vector<uint64_t> shaders_;
   std::vector<std::shared_ptr<Recording>> children_;
   std::vector<std::shared_ptr<Companion>> companions_;
   std::vector<SlotRange> ranges_;
   uint32_t slot_count_ = 0;
-  size_t budget_taken_ = 0;
+  BudgetShare budget_;
 };
 
 }  // namespace sightline::layer

@@ -10,7 +10,8 @@ namespace sightline::layer {
 
 struct Device;
 
-// Mapped buffers that the GPU copies timestamps into. Callers serialize access, and that includes leases.
+// Mapped buffers that the GPU copies the results of queries into. Callers serialize access, and that includes
+// leases.
 class ResultMemory {
   struct Page {
     VkBuffer buffer = VK_NULL_HANDLE;
@@ -55,6 +56,8 @@ class ResultMemory {
 
   // Zeroed. Empty if the budget or the device has no room.
   Lease take(size_t count);
+  // For a batch that needs none, so that unused pages age all the same.
+  void pass_turn() { ++takes_; }
   // Frees what a burst left behind. Command buffers of the last `pending_takes` may still refer to theirs.
   void trim(size_t pending_takes);
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "layer/hooks/handlers.h"
+#include "layer/pipelines/command_describer.h"
 #include "layer/struct_chain.h"
 
 namespace sightline::layer {
@@ -36,10 +37,13 @@ void after_vkBeginCommandBuffer(CommandBuffer& buffer, const VkCommandBufferBegi
                               info->pInheritanceInfo != nullptr;
   buffer.begin(info->flags, continues_pass ? std::optional(inherited_subpass(buffer, *info->pInheritanceInfo))
                                            : std::nullopt);
+  CommandDescriber::follow_if_wanted(buffer, buffer.is_secondary() && info->pInheritanceInfo != nullptr &&
+                                                 info->pInheritanceInfo->pipelineStatistics != 0);
 }
 
 void before_vkEndCommandBuffer(CommandBuffer& buffer) {
   buffer.end();
+  if (buffer.describer != nullptr) buffer.describer->forget_state();
 }
 
 void after_vkResetCommandBuffer(CommandBuffer& buffer, VkCommandBufferResetFlags) {
@@ -129,9 +133,30 @@ void before_vkCmdDebugMarkerEndEXT(CommandBuffer& buffer) {
   buffer.end_label();
 }
 
+void before_vkCmdBeginQuery(CommandBuffer& buffer, VkQueryPool pool, uint32_t, VkQueryControlFlags) {
+  buffer.note_action();
+  if (buffer.describer != nullptr) buffer.describer->note_programs_query(pool, true);
+}
+
+void before_vkCmdBeginQueryIndexedEXT(CommandBuffer& buffer, VkQueryPool pool, uint32_t query,
+                                      VkQueryControlFlags flags, uint32_t) {
+  before_vkCmdBeginQuery(buffer, pool, query, flags);
+}
+
 // A performance query over a whole command buffer has to be ended by its last command.
-void before_vkCmdEndQuery(CommandBuffer& buffer, VkQueryPool, uint32_t) {
+void before_vkCmdEndQuery(CommandBuffer& buffer, VkQueryPool pool, uint32_t) {
   buffer.end_run();
+  if (buffer.describer != nullptr) buffer.describer->note_programs_query(pool, false);
+}
+
+void before_vkCmdEndQueryIndexedEXT(CommandBuffer& buffer, VkQueryPool pool, uint32_t query, uint32_t) {
+  before_vkCmdEndQuery(buffer, pool, query);
+}
+
+void before_vkCmdBindShadersEXT(CommandBuffer& buffer, uint32_t count, const VkShaderStageFlagBits* stages,
+                                const VkShaderEXT* shaders) {
+  for (uint32_t i = 0; i < count; ++i)
+    buffer.bind_shader_object(stages[i], shaders != nullptr ? id_of(shaders[i]) : 0);
 }
 
 void around_vkCmdExecuteCommands(CommandBuffer& buffer, Function function, PFN_vkCmdExecuteCommands next,
@@ -149,6 +174,7 @@ void around_vkCmdExecuteCommands(CommandBuffer& buffer, Function function, PFN_v
   }
   next(buffer.handle(), count - passed_on, secondaries + passed_on);
   timer.stop();
+  if (buffer.describer != nullptr) buffer.describer->forget_state();
 }
 
 }  // namespace sightline::layer

@@ -77,6 +77,40 @@ void before_vkDestroyImageView(Device& device, VkImageView view, Allocator);
 void before_vkSetDebugUtilsObjectNameEXT(Device& device, const VkDebugUtilsObjectNameInfoEXT* info);
 void before_vkDebugMarkerSetObjectNameEXT(Device& device, const VkDebugMarkerObjectNameInfoEXT* info);
 
+// pipelines/creation_handlers.cpp
+void after_vkCreateShaderModule(Device& device, const VkShaderModuleCreateInfo* info, Allocator,
+                                VkShaderModule* module);
+void before_vkDestroyShaderModule(Device& device, VkShaderModule module, Allocator);
+VkResult around_vkCreateGraphicsPipelines(Device& device, Function function,
+                                          PFN_vkCreateGraphicsPipelines next, VkPipelineCache cache,
+                                          uint32_t count, const VkGraphicsPipelineCreateInfo* infos,
+                                          Allocator allocator, VkPipeline* pipelines);
+VkResult around_vkCreateComputePipelines(Device& device, Function function, PFN_vkCreateComputePipelines next,
+                                         VkPipelineCache cache, uint32_t count,
+                                         const VkComputePipelineCreateInfo* infos, Allocator allocator,
+                                         VkPipeline* pipelines);
+VkResult around_vkCreateRayTracingPipelinesNV(Device& device, Function function,
+                                              PFN_vkCreateRayTracingPipelinesNV next, VkPipelineCache cache,
+                                              uint32_t count, const VkRayTracingPipelineCreateInfoNV* infos,
+                                              Allocator allocator, VkPipeline* pipelines);
+VkResult around_vkCreateRayTracingPipelinesKHR(Device& device, Function function,
+                                               PFN_vkCreateRayTracingPipelinesKHR next,
+                                               VkDeferredOperationKHR operation, VkPipelineCache cache,
+                                               uint32_t count, const VkRayTracingPipelineCreateInfoKHR* infos,
+                                               Allocator allocator, VkPipeline* pipelines);
+VkResult around_vkCreateShadersEXT(Device& device, Function function, PFN_vkCreateShadersEXT next,
+                                   uint32_t count, const VkShaderCreateInfoEXT* infos, Allocator allocator,
+                                   VkShaderEXT* shaders);
+void before_vkDestroyPipeline(Device& device, VkPipeline pipeline, Allocator);
+void before_vkDestroyShaderEXT(Device& device, VkShaderEXT shader, Allocator);
+void after_vkDeferredOperationJoinKHR(Device& device, VkDeferredOperationKHR operation);
+VkResult around_vkGetDeferredOperationResultKHR(Device& device, Function function,
+                                                PFN_vkGetDeferredOperationResultKHR next,
+                                                VkDeferredOperationKHR operation);
+void before_vkDestroyDeferredOperationKHR(Device& device, VkDeferredOperationKHR operation, Allocator);
+void after_vkCreateQueryPool(Device& device, const VkQueryPoolCreateInfo* info, Allocator, VkQueryPool* pool);
+void before_vkDestroyQueryPool(Device& device, VkQueryPool pool, Allocator);
+
 // command_handlers.cpp
 void after_vkBeginCommandBuffer(CommandBuffer& buffer, const VkCommandBufferBeginInfo* info);
 void before_vkEndCommandBuffer(CommandBuffer& buffer);
@@ -101,8 +135,21 @@ void after_vkCmdBeginDebugUtilsLabelEXT(CommandBuffer& buffer, const VkDebugUtil
 void before_vkCmdEndDebugUtilsLabelEXT(CommandBuffer& buffer);
 void after_vkCmdDebugMarkerBeginEXT(CommandBuffer& buffer, const VkDebugMarkerMarkerInfoEXT* marker);
 void before_vkCmdDebugMarkerEndEXT(CommandBuffer& buffer);
-void before_vkCmdEndQuery(CommandBuffer& buffer, VkQueryPool, uint32_t);
+void before_vkCmdBeginQuery(CommandBuffer& buffer, VkQueryPool pool, uint32_t, VkQueryControlFlags);
+void before_vkCmdBeginQueryIndexedEXT(CommandBuffer& buffer, VkQueryPool pool, uint32_t query,
+                                      VkQueryControlFlags flags, uint32_t);
+void before_vkCmdEndQuery(CommandBuffer& buffer, VkQueryPool pool, uint32_t);
+void before_vkCmdEndQueryIndexedEXT(CommandBuffer& buffer, VkQueryPool pool, uint32_t query, uint32_t);
+void before_vkCmdBindShadersEXT(CommandBuffer& buffer, uint32_t count, const VkShaderStageFlagBits* stages,
+                                const VkShaderEXT* shaders);
 void around_vkCmdExecuteCommands(CommandBuffer& buffer, Function function, PFN_vkCmdExecuteCommands next,
                                  uint32_t count, const VkCommandBuffer* secondaries);
+
+// Inline, since some programs bind before every draw.
+inline void before_vkCmdBindPipeline(CommandBuffer& buffer, VkPipelineBindPoint point,
+                                     VkPipeline pipeline) noexcept {
+  if (const std::optional<BindPoint> known = bind_point_of(point))
+    buffer.bind_pipeline(*known, id_of(pipeline));
+}
 
 }  // namespace sightline::layer

@@ -1,4 +1,5 @@
 #include "layer/hooks/handlers.h"
+#include "layer/pipelines/pipelines_module.h"
 #include "layer/struct_chain.h"
 
 namespace sightline::layer {
@@ -10,7 +11,26 @@ void set_name(Device& device, VkObjectType type, uint64_t handle, const char* na
                                 program_text(name));  // NOLINT(performance-no-int-to-ptr)
   } else {
     device.objects.set_name(type, handle, program_text(name));
+    pipelines_of(device).set_name(type, handle, program_text(name));
   }
+}
+
+// The two versions' structs name their members alike.
+template <class RenderPassInfo>
+std::vector<SubpassFacts> subpasses_of(const RenderPassInfo& info) {
+  const auto format_of = [&](const auto& reference) {
+    return reference.attachment < info.attachmentCount ? info.pAttachments[reference.attachment].format
+                                                       : VK_FORMAT_UNDEFINED;
+  };
+  std::vector<SubpassFacts> subpasses;
+  for (const auto& subpass : std::span(info.pSubpasses, info.subpassCount)) {
+    SubpassFacts& facts = subpasses.emplace_back();
+    for (const auto& color : std::span(subpass.pColorAttachments, subpass.colorAttachmentCount))
+      facts.color_formats.push_back(format_of(color));
+    if (subpass.pDepthStencilAttachment != nullptr)
+      facts.depth_format = format_of(*subpass.pDepthStencilAttachment);
+  }
+  return subpasses;
 }
 
 }  // namespace
@@ -61,17 +81,17 @@ void after_vkCreateRenderPass(Device& device, const VkRenderPassCreateInfo* info
                               VkRenderPass* pass) {
   const auto* multiview = find_in_chain<VkRenderPassMultiviewCreateInfo>(
       info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
-  if (multiview == nullptr || multiview->subpassCount == 0) return;
-  device.objects.set_view_masks(*pass,
-                                {multiview->pViewMasks, multiview->pViewMasks + multiview->subpassCount});
+  std::vector<SubpassFacts> subpasses = subpasses_of(*info);
+  for (uint32_t i = 0; multiview != nullptr && i < std::min(multiview->subpassCount, info->subpassCount); ++i)
+    subpasses[i].view_mask = multiview->pViewMasks[i];
+  device.objects.set_subpasses(*pass, std::move(subpasses));
 }
 
 void after_vkCreateRenderPass2(Device& device, const VkRenderPassCreateInfo2* info, Allocator,
                                VkRenderPass* pass) {
-  std::vector<uint32_t> masks;
-  for (const VkSubpassDescription2& subpass : std::span(info->pSubpasses, info->subpassCount))
-    masks.push_back(subpass.viewMask);
-  device.objects.set_view_masks(*pass, std::move(masks));
+  std::vector<SubpassFacts> subpasses = subpasses_of(*info);
+  for (uint32_t i = 0; i < info->subpassCount; ++i) subpasses[i].view_mask = info->pSubpasses[i].viewMask;
+  device.objects.set_subpasses(*pass, std::move(subpasses));
 }
 
 void before_vkDestroyRenderPass(Device& device, VkRenderPass pass, Allocator) {

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <vector>
 
+#include "capture/events/pipelines/command_reader.h"
 #include "capture/records.h"
 
 namespace sightline {
@@ -28,6 +30,9 @@ class CommandCache {
   void prefetch(const Zone& command) const {
     if (!entries_.empty()) __builtin_prefetch(&entries_[place_of(command)]);
   }
+
+  // Commands with a text take their state from those before them on their queue.
+  CommandReader& reader_of(uint32_t queue) { return readers_[queue]; }
 
  private:
   struct alignas(32) Entry {
@@ -58,6 +63,7 @@ class CommandCache {
 
   std::vector<Entry> entries_;
   size_t misses_ = 0;
+  std::map<uint32_t, CommandReader> readers_;
 };
 
 }  // namespace sightline

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "capture/events/pipelines/pipeline_events.h"
 #include "capture/timeline/interpreter.h"
 
 namespace sightline {
@@ -42,6 +43,11 @@ bool is_untimed(const Zone& zone) {
 
 uint64_t submission_of(const Zone& batch) {
   return uint64_t{batch.arguments[kSubmissionHigh]} << 32 | batch.arguments[kSubmissionLow];
+}
+
+uint64_t shaders_of(const Zone& pass) {
+  return uint64_t{pass.arguments[command_text::kShadersHigh]} << 32 |
+         pass.arguments[command_text::kShadersLow];
 }
 
 }  // namespace
@@ -164,7 +170,8 @@ void Interpreter::add_zones(std::span<const NamedZone> zones) {
       continue;
     }
     if (current == nullptr || current->description.id != zone.queue) current = &queue(zone.queue);
-    if (bulk_ != nullptr && zone.kind == ZoneKind::kCommand && !current->clock.empty()) {
+    if (bulk_ != nullptr && zone.kind == ZoneKind::kCommand && zones[i].name.empty() &&
+        !current->clock.empty()) {
       i += add_commands_in_bulk(*current, zones.subspan(i));
     } else {
       add_zone(*current, zones[i++]);
@@ -176,7 +183,8 @@ size_t Interpreter::add_commands_in_bulk(Queue& queue, std::span<const NamedZone
   size_t count = 0;
   for (const size_t most = std::min(zones.size(), run_.size()); count < most; ++count) {
     const Zone& zone = zones[count].zone;
-    if (zone.kind != ZoneKind::kCommand || zone.queue != queue.description.id) break;
+    if (zone.kind != ZoneKind::kCommand || zone.queue != queue.description.id || !zones[count].name.empty())
+      break;
     if (count + kPrefetchDistance < zones.size()) commands_.prefetch(zones[count + kPrefetchDistance].zone);
     run_[count].time = time_of(queue, zone);
     run_[count].name = interned(function(zone.function).command_name);
@@ -191,9 +199,29 @@ void Interpreter::add_zone(Queue& queue, const NamedZone& named) {
   const Zone& zone = named.zone;
   // Without its batch's mark, which a full pool or a damaged chunk can cost, a zone has no place in time.
   if ((zone.flags & Zone::kAtSubmit) == 0 && queue.clock.empty()) return sink_.add_lost_events(1);
-  const SliceName own_name{named.name, kZoneTracks[static_cast<size_t>(zone.kind)].category};
+  const bool is_own_work = (zone.flags & command_text::kOwnWork) != 0;
+  const SliceName own_name{
+      named.name, is_own_work ? category::kOwnWork : kZoneTracks[static_cast<size_t>(zone.kind)].category};
   const SliceName& name = zone.kind == ZoneKind::kCommand ? function(zone.function).command_name : own_name;
-  SliceData slice{time_of(queue, zone), arguments_of(queue, zone)};
+  const Interval time = time_of(queue, zone);
+  arguments_of(queue, zone);
+  std::string shaders;
+  if (zone.kind == ZoneKind::kPass) {
+    if (shaders_of(zone) != 0) {
+      shaders = shader_hash_text(shaders_of(zone));
+      arguments_.push_back({"shaders", std::string_view(shaders)});
+    }
+  } else if (zone.kind != ZoneKind::kCommand) {
+    if (const uint32_t ticks = zone.arguments[command_text::kOwnTicks]; ticks != 0 && !is_untimed(zone))
+      arguments_.push_back({"sightline_copies_ms", to_milliseconds(scale_ticks(ticks, queue.clock.rate()))});
+  } else if (CommandReader::understands(named.name)) {
+    // The sequence number has taken the sixth argument's place, and the text has that argument.
+    if (function(zone.function).description.argument_names.size() > command_text::kSequence)
+      arguments_.erase(arguments_.begin() + command_text::kSequence);
+    commands_.reader_of(zone.queue)
+        .read(named.name, zone.arguments[command_text::kSequence], arguments_, sink_);
+  }
+  SliceData slice{time, arguments_};
   if (zone.kind == ZoneKind::kBatch) slice.flow_in = submission_of(zone);
   sink_.add_slice(zone_track(queue, zone.kind), name, slice);
 }

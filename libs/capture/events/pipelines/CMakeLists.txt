@@ -1,1 +1,1 @@
-target_sources(sightline_recording PRIVATE pipeline_events.cpp)
+target_sources(sightline_recording PRIVATE command_reader.cpp command_text.cpp pipeline_events.cpp)
