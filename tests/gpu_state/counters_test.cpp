@@ -21,6 +21,16 @@ class HardwareCounters : public PlatformRig {
   }
   Store capture_of(const std::vector<std::string>& command, const Environment& environment) {
     ended = run({command, environment});
+    // The validation layer takes a query for unsubmitted until it has itself seen the batch finish, which the
+    // layer can see sooner. Debian 12's also finds a command after the last one, and the current one does
+    // not. The fake checks both rules.
+    const std::string printed = std::exchange(ended.out, {});
+    for (const std::string_view line : split(printed, '\n')) {
+      const auto has = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
+      const bool is_false = has("queryType-03231") || has("queryType-09441") ||
+                            (platform() == Platform::kSystem && has("vkCmdEndQuery-queryPool-03227"));
+      if (!is_false) ended.out += concat(line, "\n");
+    }
     EXPECT_TRUE(ran_cleanly(ended)) << command.back();
     return take_capture();
   }

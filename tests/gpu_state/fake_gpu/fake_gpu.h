@@ -6,8 +6,7 @@
 //   FAKE_GPU_COUNTERS=  on, locked (its lock is taken) or late (results are never ready):
 //   VK_KHR_performance_query
 //
-// It prints "fake_gpu_NAME NUMBER" lines, and a line with "VUID-" for each rule of that extension that is
-// broken.
+// It prints a line with "VUID-" for each rule of that extension that is broken.
 #pragma once
 
 #include <vulkan/vulkan.h>

@@ -5,43 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "fake_gpu/counter_types.h"
 #include "fake_gpu/fake_gpu.h"
 
 namespace sightline::fake_gpu {
 namespace {
-
-struct CounterType {
-  std::string_view name;
-  VkPerformanceCounterUnitKHR unit;
-  VkPerformanceCounterStorageKHR storage;
-  // The hardware's settings that it needs, a bit for each. Each setting is a pass.
-  uint32_t settings = 1;
-  VkPerformanceCounterScopeKHR scope = VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_KHR;
-};
-
-constexpr auto kGeneric = VK_PERFORMANCE_COUNTER_UNIT_GENERIC_KHR;
-constexpr auto kUint64 = VK_PERFORMANCE_COUNTER_STORAGE_UINT64_KHR;
-enum CounterIndex : uint32_t {
-  kDraws,
-  kDispatches,
-  kExecution,
-  kBusy,
-  kBandwidth,
-  kRival,
-  kTwoPasses,
-  kWholeBuffer
-};
-constexpr CounterType kCounterTypes[] = {
-    {"Draws", kGeneric, kUint64},
-    {"Dispatches", kGeneric, VK_PERFORMANCE_COUNTER_STORAGE_UINT32_KHR},
-    {"Execution", kGeneric, VK_PERFORMANCE_COUNTER_STORAGE_INT32_KHR},
-    {"GPU Busy", VK_PERFORMANCE_COUNTER_UNIT_PERCENTAGE_KHR, VK_PERFORMANCE_COUNTER_STORAGE_FLOAT32_KHR},
-    {"Bandwidth", VK_PERFORMANCE_COUNTER_UNIT_BYTES_PER_SECOND_KHR,
-     VK_PERFORMANCE_COUNTER_STORAGE_FLOAT64_KHR},
-    {"Rival", kGeneric, kUint64, 2},
-    {"Two passes", kGeneric, kUint64, 3},
-    {"Whole buffer", kGeneric, VK_PERFORMANCE_COUNTER_STORAGE_INT64_KHR, 1,
-     VK_PERFORMANCE_COUNTER_SCOPE_COMMAND_BUFFER_KHR}};
 
 struct Counts {
   uint32_t draws = 0;
@@ -84,27 +52,6 @@ void rule(bool holds, const char* otherwise) {
   if (!holds) std::printf("VUID-fake: %s\n", otherwise);
 }
 
-VkResult list_counters(VkPhysicalDevice, uint32_t, uint32_t* count, VkPerformanceCounterKHR* counters,
-                       VkPerformanceCounterDescriptionKHR* descriptions) {
-  if (counters == nullptr && descriptions == nullptr) *count = std::size(kCounterTypes);
-  for (uint32_t i = 0; i < *count; ++i) {
-    const CounterType& type = kCounterTypes[i];
-    if (counters != nullptr)
-      counters[i] = {counters[i].sType, counters[i].pNext, type.unit, type.scope, type.storage};
-    if (descriptions == nullptr) continue;
-    descriptions[i] = {descriptions[i].sType, descriptions[i].pNext, 0, "", "Fakes", "What the fake counts"};
-    type.name.copy(descriptions[i].name, type.name.size());
-  }
-  return VK_SUCCESS;
-}
-
-void count_passes(VkPhysicalDevice, const VkQueryPoolPerformanceCreateInfoKHR* info, uint32_t* passes) {
-  uint32_t settings = 0;
-  for (const uint32_t index : std::span(info->pCounterIndices, info->counterIndexCount))
-    settings |= kCounterTypes[index].settings;
-  *passes = settings == 3 ? 2 : 1;
-}
-
 VkResult acquire_lock(VkDevice, const VkAcquireProfilingLockInfoKHR* info) {
   const std::lock_guard lock(state.mutex);
   rule(info->timeout == 0, "the program is made to wait for the lock");
@@ -121,7 +68,6 @@ void release_lock(VkDevice) {
 
 void destroy_device(VkDevice device, const VkAllocationCallbacks* allocator) {
   rule(!state.is_locked && state.pools.empty(), "the lock or a pool outlives the device");
-  std::printf("fake_gpu_executions %d\n", state.executions);
   BELOW(vkDestroyDevice)(device, allocator);
 }
 
@@ -171,6 +117,8 @@ VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t
   auto* result = static_cast<VkPerformanceCounterResultKHR*>(data);
   rule(flags == 0, "results are waited for, or asked for in a form that they lack");
   rule(count == 1 && size >= queries.counters.size() * sizeof *result, "there is no room for the results");
+  rule(queries.results.contains(first),
+       "results are read of a query that has not been submitted since its reset");
   if (!queries.results.contains(first) || setting("FAKE_GPU_COUNTERS") == "late") return VK_NOT_READY;
   const Counts& counts = queries.results.at(first);
   for (const uint32_t index : queries.counters) {
