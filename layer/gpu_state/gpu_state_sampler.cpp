@@ -31,7 +31,8 @@ class GpuStateSampler final : public Sampler {
     probes_.set_interval(interval);
     visit(now, [&](MemoryModule& memory, Watched& watched) {
       follow(memory, watched, now, watched.described_in == capture ? capture : 0);
-      if (capture != 0 && watched.described_in != capture) describe(memory, watched, now, capture);
+      if (capture != 0 && watched.described_in != capture)
+        describe(memory, watched, os::monotonic_ns(), capture);
     });
     const bool has_gpu = std::any_of(watched_.begin(), watched_.end(),
                                      [](const auto& known) { return known.second.news.problem.empty(); });
@@ -129,17 +130,14 @@ class GpuStateSampler final : public Sampler {
       watched.news = {news.source, news.problem};
     }
 
-    const std::vector<HeapReading> before = watched.heaps;
     const bool asks_driver = now >= watched.next_budget_ns;
     if (asks_driver) watched.next_budget_ns = now + (capture != 0 ? 2 * kCaptureInterval : kRepeatInterval);
     memory.read_heaps(watched.heaps, asks_driver);
-    for (uint32_t i = 0; i < before.size() && capture != 0 && !repeats; ++i) {
-      const HeapReading& heap = watched.heaps[i];
-      if (heap != before[i]) watched.events.write_heap(i, heap, now, into(capture, InFlight::kNo));
-    }
+    if (asks_driver && !repeats && capture != 0)
+      write_heaps(watched, os::monotonic_ns(), into(capture, InFlight::kNo));
     if (!repeats) return;
     watched.next_repeat_ns = now + kRepeatInterval;
-    write_standing(memory, watched, now, into(capture, InFlight::kYes));
+    write_standing(memory, watched, os::monotonic_ns(), into(capture, InFlight::kYes));
   }
 
   // A capture begins with the latest of everything.
@@ -151,14 +149,16 @@ class GpuStateSampler final : public Sampler {
     write_standing(memory, watched, time, receiver);
   }
 
-  static void write_standing(MemoryModule& memory, const Watched& watched, int64_t time,
-                             const ReadingEvents::Receiver& receiver) {
-    const ProbeNews& news = watched.news;
-    if (!news.source.empty() || !news.problem.empty())
-      watched.events.write_source(news.source, news.problem, time, receiver);
-    watched.events.write_gaps(watched.fresh(time), memory.has_budget(), time, receiver);
+  static void write_heaps(const Watched& watched, int64_t time, const ReadingEvents::Receiver& receiver) {
     for (uint32_t i = 0; i < watched.heaps.size(); ++i)
       watched.events.write_heap(i, watched.heaps[i], time, receiver);
+  }
+
+  static void write_standing(MemoryModule& memory, const Watched& watched, int64_t time,
+                             const ReadingEvents::Receiver& receiver) {
+    watched.events.write_source(watched.news.source, watched.news.problem, time, receiver);
+    watched.events.write_gaps(watched.fresh(time), memory.has_budget(), time, receiver);
+    write_heaps(watched, time, receiver);
     memory.write_largest(time, receiver);
   }
 

@@ -73,6 +73,10 @@ MemoryModule::MemoryModule(const DevicePlan& plan, bool follows_allocations)
                   plan.is_supported(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)),
       follows_allocations_(follows_allocations) {}
 
+MemoryModule::~MemoryModule() {
+  if (device_ != nullptr && !device_->is_inherited()) guarded([&] { list_largest_once(); });
+}
+
 void MemoryModule::start(Device& device) {
   device_ = &device;
   if (!follows_allocations_) return;
@@ -83,7 +87,8 @@ void MemoryModule::start(Device& device) {
   // Below the layer's own hook, so that the allocation's slice lies inside the call's.
   driver_allocate_ = std::exchange(device.next.vkAllocateMemory, allocate_in_driver);
   watch_after<Self, &Self::after_allocate, &Table::vkAllocateMemory>(table);
-  watch_before<Self, &Self::before_destroy<Kind::kMemory, VkDeviceMemory>, &Table::vkFreeMemory>(table);
+  WatchingHook<Self, &Table::vkFreeMemory, &Self::before_destroy<Kind::kMemory, VkDeviceMemory>,
+               &Self::after_free>::install(table);
   watch_before<Self, &Self::before_destroy<Kind::kBuffer, VkBuffer>, &Table::vkDestroyBuffer>(table);
   watch_before<Self, &Self::before_destroy<Kind::kImage, VkImage>, &Table::vkDestroyImage>(table);
   watch_after<Self, &Self::after_bind<Kind::kBuffer, VkBuffer>, &Table::vkBindBufferMemory>(table);
@@ -92,7 +97,9 @@ void MemoryModule::start(Device& device) {
       table);
   watch_after<Self, &Self::after_bind_images, &Table::vkBindImageMemory2, &Table::vkBindImageMemory2KHR>(
       table);
-  watch_before<Self, &Self::before_name, &Table::vkSetDebugUtilsObjectNameEXT>(table);
+  // The loader takes vkSetDebugUtilsObjectNameEXT from the instance, where it gets the layer's own hook.
+  inner_.vkSetDebugUtilsObjectNameEXT = device.next.vkSetDebugUtilsObjectNameEXT;
+  watch_before<Self, &Self::before_name, &Table::vkSetDebugUtilsObjectNameEXT>(device.next);
   watch_before<Self, &Self::before_marker_name, &Table::vkDebugMarkerSetObjectNameEXT>(table);
 }
 
@@ -100,12 +107,15 @@ uint32_t MemoryModule::device_id() const {
   return device_->id;
 }
 
+bool MemoryModule::is_device_local(size_t heap) const {
+  return (device_->capabilities.memory.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0;
+}
+
 void MemoryModule::read_heaps(std::vector<HeapReading>& heaps, bool asks_driver) const {
-  const VkPhysicalDeviceMemoryProperties& memory = device_->capabilities.memory;
   const HeapUse::Totals totals = device_->heaps.totals();
-  heaps.resize(memory.memoryHeapCount);
+  heaps.resize(device_->capabilities.memory.memoryHeapCount);
   for (size_t i = 0; i < heaps.size(); ++i) {
-    heaps[i].device_local = (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0;
+    heaps[i].device_local = is_device_local(i);
     heaps[i].allocated = totals[i];
   }
   if (!asks_driver || !has_budget_) return;
@@ -151,11 +161,41 @@ void MemoryModule::after_allocate(VkDevice, const VkMemoryAllocateInfo* info, co
   writer_.add({{call.begin, call.end, info->allocationSize, this_thread_id(), number, gpu_state::kAllocation,
                 EventClock::kCpuTicks}},
               g_hot.continues_flight ? g_hot.recording.load() : call.capture, room_in_flight(is_slow));
+  write_allocated();
+}
+
+void MemoryModule::after_free(VkDevice) {
+  const std::lock_guard lock(mutex_);
+  write_allocated();
+}
+
+// A sample at each change, since a peak can be shorter than the sampler's interval.
+void MemoryModule::write_allocated() {
+  const uint32_t capture = g_hot.recording;
+  const HeapUse::Totals totals = device_->heaps.totals();
+  const HeapUse::Totals before = std::exchange(totals_, totals);
+  if (capture == 0) return;
+  const ReadingEvents events(device_->id, gpu_);
+  for (uint32_t i = 0; i < totals.size(); ++i) {
+    if (totals[i] == before[i]) continue;
+    events.write_heap(i, {is_device_local(i), totals[i]}, os::monotonic_ns(),
+                      [&](const NamedEvent& event) { writer_.add(event, capture, InFlight::kNo); });
+  }
+}
+
+// An object can go before the sampler has seen that a capture began.
+void MemoryModule::list_largest_once() {
+  const uint32_t capture = g_hot.recording;
+  if (capture == 0 || std::exchange(listed_in_, capture) == capture) return;
+  book_.for_each_large([&](const AllocationBook::Entry& entry, uint32_t count) {
+    writer_.add(large_event(entry, count, os::monotonic_ns()), capture, InFlight::kNo);
+  });
 }
 
 template <AllocationBook::Kind Which, class Handle>
 void MemoryModule::before_destroy(VkDevice, Handle handle, const VkAllocationCallbacks*) {
   const std::lock_guard lock(mutex_);
+  list_largest_once();
   book_.remove(Which, id_of(handle));
 }
 

@@ -8,6 +8,7 @@
 #include "layer/event_writer.h"
 #include "layer/gpu_state/allocation_book.h"
 #include "layer/gpu_state/reading_events.h"
+#include "layer/heap_use.h"
 
 namespace sightline::layer {
 
@@ -20,6 +21,7 @@ class MemoryModule final : public DeviceModule, private AllocationBook::Listener
   static constexpr ModuleId kId = ModuleId::kMemory;
 
   MemoryModule(const DevicePlan& plan, bool follows_allocations);
+  ~MemoryModule() override;
 
   void start(Device& device) override;
   const DeviceTable& inner() const { return inner_; }
@@ -39,6 +41,7 @@ class MemoryModule final : public DeviceModule, private AllocationBook::Listener
                                                            VkDeviceMemory* memory);
   void after_allocate(VkDevice, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks*,
                       VkDeviceMemory* memory);
+  void after_free(VkDevice);
   template <Kind Which, class Handle>
   void before_destroy(VkDevice, Handle handle, const VkAllocationCallbacks*);
   template <Kind Which, class Handle>
@@ -49,6 +52,10 @@ class MemoryModule final : public DeviceModule, private AllocationBook::Listener
   void before_marker_name(VkDevice, const VkDebugMarkerObjectNameInfoEXT* info);
   void set_name(VkObjectType type, uint64_t handle, const char* name);
 
+  bool is_device_local(size_t heap) const;
+  // These and the listener's run under the lock.
+  void write_allocated();
+  void list_largest_once();
   uint64_t size_of(Kind kind, uint64_t handle) override;
   void memory_named(uint32_t number, std::string_view name) override;
   void became_large(const AllocationBook::Entry& entry, uint32_t count) override;
@@ -65,6 +72,8 @@ class MemoryModule final : public DeviceModule, private AllocationBook::Listener
   std::mutex mutex_;
   AllocationBook book_{*this};
   EventWriter writer_;
+  HeapUse::Totals totals_{};
+  uint32_t listed_in_ = 0;
   int64_t flight_second_ = 0;
   uint32_t flight_events_ = 0;
   // The latest allocation that took long, whose name the flight recorder must have too.

@@ -81,10 +81,15 @@ void ReadingEvents::write_heap(uint32_t index, const HeapReading& heap, int64_t 
 
 void ReadingEvents::write_source(std::string_view source, std::string_view problem, int64_t time,
                                  const Receiver& receiver) const {
+  PlatformEvent event = gpu_moment(gpu_state::kFact, time);
+  if (source.empty() && problem.empty()) {
+    event.value = 1;
+    problem = "the capture ended before the first reading";
+  }
   const std::string text = source.empty() ? concat(gpu_.name, ": n/a, because ", problem, ".")
                                           : concat(gpu_.name, gpu_.pci_address.empty() ? "" : gpu_state::kAt,
                                                    gpu_.pci_address, gpu_state::kThrough, source);
-  receiver({gpu_moment(gpu_state::kFact, time), {gpu_state::kSourceFact, text}});
+  receiver({event, {gpu_state::kSourceFact, text}});
 }
 
 void ReadingEvents::write_gaps(const GpuReading* reading, bool has_budget, int64_t time,

@@ -15,8 +15,6 @@ struct HeapReading {
   // The driver's figures for the process, where it has VK_EXT_memory_budget.
   std::optional<uint64_t> used;
   std::optional<uint64_t> budget;
-
-  bool operator==(const HeapReading&) const = default;
 };
 
 class ReadingEvents {
@@ -25,11 +23,9 @@ class ReadingEvents {
 
   ReadingEvents(uint32_t device, GpuIdentity gpu) : device_(device), gpu_(std::move(gpu)) {}
 
-  const GpuIdentity& gpu() const { return gpu_; }
-
   void write_reading(const GpuReading& reading, int64_t time, const Receiver& receiver);
   void write_heap(uint32_t index, const HeapReading& heap, int64_t time, const Receiver& receiver) const;
-  // With a source, `problem` is ignored.
+  // Both are empty until the probe has been opened.
   void write_source(std::string_view source, std::string_view problem, int64_t time,
                     const Receiver& receiver) const;
   // Why figures are missing, from the reading if there is one.

@@ -65,7 +65,7 @@ class GpuState : public Rig {
     std::string fact;
     EXPECT_TRUE(wait_until([&] {
       if (run.wait_for_frames(40)) fact = fact_of(save_flight(run), "GPU state");
-      return !fact.empty();
+      return !fact.empty() && fact.find("first reading") == std::string::npos;
     }));
     return fact;
   }
@@ -110,6 +110,9 @@ TEST_F(GpuState, NvmlFillsLiveMetricsAndTheFlightRecorder) {
 TEST_F(GpuState, AThrottledClockIsRecordedAndWarnedOf) {
   DirectedRun run(on_nvidia(capturing("pass"), {{"FAKE_GPU_NO_PCI", "1"}}));
   ASSERT_TRUE(wait_for_frame(run, [](const auto& frame) { return frame.gpu_clock_mhz() == 1980; }));
+  // That reading may be older than the frames. This one is not.
+  write_tree(scratch(), "nvml/", {{"temperature", "90"}});
+  ASSERT_TRUE(wait_for_frame(run, [](const auto& frame) { return frame.gpu_temperature_c() == 90; }));
   write_tree(scratch(), "nvml/", {{"graphics_clock", "1500"}, {"reasons", "0x48"}});
   ASSERT_TRUE(wait_for_frame(
       run, [](const auto& frame) { return frame.gpu_clock_mhz() == 1500 && frame.gpu_throttled() == 1; }));
@@ -148,7 +151,10 @@ TEST_F(GpuState, AnNvmlThatHangsHoldsUpNothingButTheEnd) {
   const uint64_t marked = run.mark();
   ASSERT_TRUE(wait_for_frame(run, [&](const auto& frame) { return frame.number() > marked; }));
   EXPECT_FALSE(run.frames().back().has_gpu_clock_mhz());
-  EXPECT_THAT(samples_named(save_flight(run), "GPU clock", "MHz"), IsEmpty());
+  const Store store = save_flight(run);
+  EXPECT_THAT(samples_named(store, "GPU clock", "MHz"), IsEmpty());
+  EXPECT_THAT(fact_of(store, "GPU state"),
+              HasSubstr("n/a, because the capture ended before the first reading"));
   EXPECT_TRUE(ran_cleanly(run.program().wait()));
 }
 

@@ -3,8 +3,7 @@
 //   FAKE_GPU_VENDOR=N   a discrete GPU of that vendor at 0000:0a:00.0, with the UUID 00 01 .. 0f, whose heaps
 //                       have a budget of 900 MiB of which 300 are used
 //   FAKE_GPU_NO_PCI=1   without VK_EXT_pci_bus_info
-//   FAKE_GPU_COUNTERS=  on, locked (its lock is taken) or late (results are never ready):
-//   VK_KHR_performance_query
+//   FAKE_GPU_COUNTERS=  VK_KHR_performance_query: on, locked (by another) or late (no results are ready)
 //
 // It prints a line with "VUID-" for each rule of that extension that is broken.
 #pragma once

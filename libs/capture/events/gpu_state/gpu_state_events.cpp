@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -38,7 +39,11 @@ class Reader final : public EventReader {
         add_sample(named, time.start);
         break;
       case kFact:
-        add_fact(named.texts[0], named.texts[1]);
+        if (named.event.value == 1) {
+          fallback_fact_.emplace(named.texts[0], named.texts[1]);
+        } else {
+          add_fact(named.texts[0], named.texts[1]);
+        }
         break;
       case kAllocation:
         add_allocation(named.event, time);
@@ -66,6 +71,9 @@ class Reader final : public EventReader {
 
   void finish() override {
     release_allocations(INT64_MAX);
+    const auto has_its_key = [&](const auto& fact) { return fact.first == fallback_fact_->first; };
+    if (fallback_fact_ && std::none_of(facts_.begin(), facts_.end(), has_its_key))
+      add_fact(fallback_fact_->first, fallback_fact_->second);
     for (const auto& [key, seen] : std::exchange(largest_, {})) {
       const auto& [bytes, name, kind, heap, device] = key;
       const auto track = device_track(
@@ -201,6 +209,7 @@ class Reader final : public EventReader {
   std::map<std::tuple<uint32_t, TrackKind, std::string>, TrackId> device_tracks_;
   std::map<uint32_t, TrackId> queue_tracks_;
   std::set<std::pair<std::string, std::string>> facts_;
+  std::optional<std::pair<std::string, std::string>> fallback_fact_;
   // By number, while a name may still come.
   std::map<uint32_t, Allocation> allocations_;
   std::map<LargestKey, LargestSeen> largest_;

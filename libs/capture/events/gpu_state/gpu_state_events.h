@@ -13,7 +13,8 @@ namespace gpu_state {
 constexpr uint8_t kSample = event_kind(EventFamily::kGpuState, 0);
 // The same, for the time since the previous one.
 constexpr uint8_t kMeanSample = event_kind(EventFamily::kGpuState, 1);
-// A fact, repeated so that any part of the flight recorder has it. Texts: its key and its value.
+// A fact, repeated so that any part of the flight recorder has it. Texts: its key and its value. With a
+// value of 1 it holds only if no other fact with that key comes.
 constexpr uint8_t kFact = event_kind(EventFamily::kGpuState, 2);
 // The driver's time in vkAllocateMemory on `thread`. value: bytes. subject: the allocation's number.
 constexpr uint8_t kAllocation = event_kind(EventFamily::kGpuState, 3);
