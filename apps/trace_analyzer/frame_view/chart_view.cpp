@@ -173,7 +173,6 @@ void ChartView::step(bool forward) {
 }
 
 bool ChartView::event(QEvent* event) {
-  if (claim_keys(*event, {Qt::Key_Plus, Qt::Key_Equal, Qt::Key_Minus, Qt::Key_F, Qt::Key_T})) return true;
   if (event->type() != QEvent::ToolTip) return QWidget::event(event);
   const auto& help = static_cast<QHelpEvent&>(*event);
   QToolTip::showText(help.globalPos(), ui::plain_tooltip(tooltip_at(help.pos())), this,

@@ -2,10 +2,8 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QKeyEvent>
 #include <QLabel>
 #include <QToolButton>
-#include <algorithm>
 
 #include "trace_analyzer/model/wording.h"
 #include "trace_analyzer/panels/panel_support.h"
@@ -69,15 +67,6 @@ QHBoxLayout* add_tool_row(QVBoxLayout& column) {
   row->setSpacing(4);
   column.addLayout(row);
   return row;
-}
-
-bool claim_keys(QEvent& event, std::initializer_list<int> keys, Qt::KeyboardModifiers modifiers) {
-  if (event.type() != QEvent::ShortcutOverride) return false;
-  const auto& press = static_cast<QKeyEvent&>(event);
-  if ((press.modifiers() & ~(Qt::ShiftModifier | Qt::KeypadModifier)) != modifiers) return false;
-  if (std::find(keys.begin(), keys.end(), press.key()) == keys.end()) return false;
-  event.accept();
-  return true;
 }
 
 }  // namespace sightline::analyzer

@@ -3,11 +3,9 @@
 
 #include <QString>
 #include <functional>
-#include <initializer_list>
 #include <string_view>
 
 class QComboBox;
-class QEvent;
 class QHBoxLayout;
 class QLabel;
 class QToolButton;
@@ -33,8 +31,5 @@ QLabel* make_note_line(const QString& name);
 QVBoxLayout* make_tight_column(QWidget& panel);
 // Appends a row for a panel's controls.
 QHBoxLayout* add_tool_row(QVBoxLayout& column);
-
-// Keeps the window's shortcuts from taking these keys. True if the event asked about one of them.
-bool claim_keys(QEvent& event, std::initializer_list<int> keys, Qt::KeyboardModifiers modifiers = {});
 
 }  // namespace sightline::analyzer

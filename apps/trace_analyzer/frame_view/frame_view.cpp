@@ -75,11 +75,6 @@ class FrameView : public QWidget {
   }
 
  protected:
-  bool event(QEvent* event) override {
-    return claim_keys(*event, {Qt::Key_F}, Qt::ControlModifier) || claim_keys(*event, {Qt::Key_F3}) ||
-           QWidget::event(event);
-  }
-
   void showEvent(QShowEvent* /*event*/) override {
     follow_timeline();
     if (!frame_) show_frame(inspect::first_frame_of_interest(frames_));
@@ -269,12 +264,33 @@ class FrameView : public QWidget {
   ShaderPanel* shaders_;
 };
 
+// Most traces with commands are never looked at in this view, so it is made when it is first shown.
+class DeferredFrameView : public QWidget {
+ public:
+  explicit DeferredFrameView(std::function<QWidget*()> make) : make_(std::move(make)) {}
+
+  void setVisible(bool visible) override {
+    if (visible && make_) {
+      QWidget* view = std::exchange(make_, nullptr)();
+      make_tight_column(*this)->addWidget(view);
+      setFocusProxy(view);
+    }
+    QWidget::setVisible(visible);
+  }
+
+ private:
+  std::function<QWidget*()> make_;
+};
+
 }  // namespace
 
 QWidget* make_frame_view(const ViewContext& context) {
   std::vector<CapturedImage> images = list_images(context.document->store);
   std::vector<inspect::CapturedFrame> frames = inspect::captured_frames(context.document->store, images);
-  return frames.empty() ? nullptr : new FrameView(context, std::move(frames), std::move(images));
+  if (frames.empty()) return nullptr;
+  return new DeferredFrameView([context, frames = std::move(frames), images = std::move(images)] {
+    return new FrameView(context, frames, images);
+  });
 }
 
 }  // namespace sightline::analyzer

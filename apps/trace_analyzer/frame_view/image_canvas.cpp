@@ -109,11 +109,6 @@ void ImageCanvas::move_pin(QPoint step) {
   on_changed();
 }
 
-bool ImageCanvas::event(QEvent* event) {
-  return claim_keys(*event, {Qt::Key_Plus, Qt::Key_Equal, Qt::Key_Minus, Qt::Key_F, Qt::Key_1}) ||
-         QWidget::event(event);
-}
-
 void ImageCanvas::paintEvent(QPaintEvent* /*event*/) {
   if (picture_.isNull()) return paint_placeholder(*this, message_);
   QPainter painter(this);

@@ -32,7 +32,6 @@ class ImageCanvas : public QWidget {
   QRectF rect_of(QPoint pixel) const { return {corner_ + QPointF(pixel) * scale_, QSizeF(scale_, scale_)}; }
 
  protected:
-  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
