@@ -69,7 +69,7 @@ ArgumentRole role_of(std::string_view key) {
   if (std::find(std::begin(kNoteKeys), std::end(kNoteKeys), key) != std::end(kNoteKeys))
     return ArgumentRole::kNote;
   if (key.ends_with("_invocations") || key == "vertices" || key == "primitives" ||
-      key == "clipped_primitives")
+      key == "clipped_primitives" || key == "tessellation_patches")
     return ArgumentRole::kStatistic;
   return ArgumentRole::kParameter;
 }
