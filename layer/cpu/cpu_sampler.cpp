@@ -22,7 +22,7 @@ constexpr int64_t kCapturedThreadInterval = 20 * os::kMillisecond;
 constexpr int64_t kCapturedCoreInterval = 100 * os::kMillisecond;
 constexpr int64_t kShortestCoreInterval = 50 * os::kMillisecond;
 // With many threads or cores, intervals grow to these multiples of what a reading costs.
-constexpr int64_t kLiveCpuThrift = 400;
+constexpr int64_t kLiveCpuThrift = 600;
 constexpr int64_t kCapturedCpuThrift = 50;
 constexpr size_t kBytesPerSymbol = 12;
 
@@ -32,6 +32,19 @@ constexpr std::string_view kLoadsOnly = "Thread and core loads from /proc. ";
 Interval recorded_span() {
   return {g_recording_began_ns, g_recording_ended_ns};
 }
+
+struct ReadingPace {
+  int64_t shortest_ns;
+  int64_t thrift;
+  int64_t previous_cost_ns = 0;
+
+  // One dear reading, as when many threads have begun, delays nothing.
+  int64_t after(int64_t cost_ns) {
+    const int64_t lasting_cost_ns = std::min(cost_ns, previous_cost_ns);
+    previous_cost_ns = cost_ns;
+    return std::max(shortest_ns, thrift * lasting_cost_ns);
+  }
+};
 
 class CaptureCpuOutput final : public CpuOutput {
  public:
@@ -116,7 +129,8 @@ class CpuSampler final : public Sampler {
     if (has_long_frame && flight_log() != nullptr &&
         live_threads_.measured_ns() < metrics.frames.back().end_ns && os::monotonic_ns() >= next_early_ns_) {
       measure_live();
-      next_early_ns_ = next_live_ns_;
+      // Seldom enough that a stuttering program costs little more.
+      next_early_ns_ = next_live_ns_ + 2 * (next_live_ns_ - live_threads_.measured_ns());
     }
     for (wire::FrameMetrics& frame : metrics.frames) {
       if (system_load_) frame.system_cpu = 100 * *system_load_;
@@ -152,8 +166,7 @@ class CpuSampler final : public Sampler {
     const int64_t now = os::monotonic_ns();
     roster_.read(now);
     captured_threads_.measure(roster_, now, output_);
-    next_captured_ns_ =
-        now + std::max(kCapturedThreadInterval, kCapturedCpuThrift * (os::thread_cpu_ns() - began));
+    next_captured_ns_ = now + captured_pace_.after(os::thread_cpu_ns() - began);
     if (now - captured_cores_.measured_ns() >= std::max(core_interval, kShortestCoreInterval))
       captured_cores_.measure(os::read_core_times(), os::monotonic_ns(), output_);
   }
@@ -161,7 +174,6 @@ class CpuSampler final : public Sampler {
   void measure_live() {
     const int64_t began = os::thread_cpu_ns();
     const int64_t now = os::monotonic_ns();
-    const bool is_first = live_threads_.measured_ns() == 0;
     const bool is_long_enough = now - live_threads_.measured_ns() >= kShortestCoreInterval;
     roster_.read(now);
     const std::optional<double> busiest = live_threads_.measure(roster_, now, flight_output_);
@@ -170,9 +182,7 @@ class CpuSampler final : public Sampler {
       g_busiest_thread = busiest ? std::max(1U, static_cast<uint32_t>(std::lround(1000 * *busiest))) : 0;
       system_load_ = live_cores_.measure(os::read_core_times(), os::monotonic_ns(), flight_output_);
     }
-    // The first reading is the dearest, and yields no figure.
-    const int64_t thrifty = is_first ? 0 : kLiveCpuThrift * (os::thread_cpu_ns() - began);
-    next_live_ns_ = now + std::max(kLiveCpuInterval, thrifty);
+    next_live_ns_ = now + live_pace_.after(os::thread_cpu_ns() - began);
   }
 
   void forget_live() {
@@ -190,12 +200,14 @@ class CpuSampler final : public Sampler {
   std::optional<PerfSession> perf_;
   ThreadLoadMeter captured_threads_;
   CoreLoadMeter captured_cores_;
+  ReadingPace captured_pace_{kCapturedThreadInterval, kCapturedCpuThrift};
   int64_t next_captured_ns_ = 0;
 
   // For the live metrics and the flight recorder.
   FlightCpuOutput flight_output_;
   ThreadLoadMeter live_threads_;
   CoreLoadMeter live_cores_;
+  ReadingPace live_pace_{kLiveCpuInterval, kLiveCpuThrift};
   int64_t next_live_ns_ = 0;
   int64_t next_early_ns_ = 0;
   double usual_frame_ms_ = 0;

@@ -1,6 +1,7 @@
 #include "layer/cpu/thread_roster.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/os/clock.h"
 #include "base/os/process.h"
@@ -26,34 +27,33 @@ ThreadRole role_of_thread(std::string_view name, std::string_view main_name) {
 }  // namespace
 
 void ThreadRoster::read(int64_t now) {
-  const std::vector<uint32_t> living = os::list_threads();
-  // A listing can skip a thread while another one ends.
-  std::erase_if(threads_, [&](const auto& known) {
-    return !std::binary_search(living.begin(), living.end(), known.first) && !os::time_on_cores(known.first);
-  });
-  const auto read_thread = [&](uint32_t id) {
-    const std::optional<int64_t> running = os::time_on_cores(id);
-    if (!running || (threads_.size() >= kMostRosterThreads && !threads_.contains(id))) return;
-    const auto [entry, is_new] = threads_.try_emplace(id);
-    RosterThread& thread = entry->second;
-    if (is_new) thread.found_ns = thread.named_ns = now;
-    if (!is_new && *running == thread.totals.running_ns) return;
-    thread.totals.running_ns = *running;
-    if (const std::optional<int64_t> waiting = os::time_waiting_for_cores(id)) {
-      thread.totals.waiting_ns = *waiting;
-      knows_waits_ = true;
-    }
-    if (thread.named_ns - thread.found_ns < kThreadYouth || now - thread.named_ns > kThreadNameLife) {
-      thread.named_ns = now;
-      rename(id, os::name_of_thread(id));
-    }
-  };
+  for (auto known = threads_.begin(); known != threads_.end();)
+    known = update(known->first, known->second, now) ? std::next(known) : threads_.erase(known);
+  // Listing them costs more than all the rest.
+  if (os::count_threads() == threads_.size()) return;
+  std::vector<uint32_t> ids = os::list_threads();
   // The main thread first, since the others' roles depend on its name. Ids wrap around.
-  const uint32_t main_thread = os::process_id();
-  read_thread(main_thread);
-  for (const uint32_t id : living) {
-    if (id != main_thread) read_thread(id);
+  std::rotate(ids.begin(), std::find(ids.begin(), ids.end(), os::process_id()), ids.end());
+  for (const uint32_t id : ids) {
+    if (threads_.size() >= kMostRosterThreads) return;
+    const auto [entry, is_new] = threads_.try_emplace(id, RosterThread{.found_ns = now});
+    if (is_new && !update(id, entry->second, now)) threads_.erase(entry);
   }
+}
+
+bool ThreadRoster::update(uint32_t id, RosterThread& thread, int64_t now) {
+  const std::optional<int64_t> running = os::time_on_cores(id);
+  if (!running) return false;
+  if (std::exchange(thread.totals.running_ns, *running) == *running && thread.named_ns != 0) return true;
+  if (const std::optional<int64_t> waiting = os::time_waiting_for_cores(id)) {
+    thread.totals.waiting_ns = *waiting;
+    knows_waits_ = true;
+  }
+  if (thread.named_ns - thread.found_ns < kThreadYouth || now - thread.named_ns > kThreadNameLife) {
+    thread.named_ns = now;
+    rename(id, os::name_of_thread(id));
+  }
+  return true;
 }
 
 void ThreadRoster::rename(uint32_t thread, std::string_view name) {

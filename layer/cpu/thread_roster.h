@@ -39,6 +39,9 @@ class ThreadRoster {
   bool knows_waits() const { return knows_waits_; }
 
  private:
+  // False if it has ended.
+  bool update(uint32_t id, RosterThread& thread, int64_t now);
+
   std::map<uint32_t, RosterThread> threads_;
   bool knows_waits_ = false;
 };

@@ -106,15 +106,15 @@ void expect_turns(const Store& store, const ScenarioRun& run) {
   EXPECT_GT(waited, kPlantedWork / 4);
   // A sleep is neither.
   const uint64_t sleeper = run.total("sleeper");
-  const auto began = static_cast<int64_t>(run.total("sleep_began"));
+  const Interval sleep{run.series("sleep_began").at(0), run.series("sleep_ended").at(0)};
   EXPECT_GT(sliced_ns(store, sleeper, "Running"), 0);
-  int64_t longest_pause = 0;
-  int64_t previous_end = began;
+  int64_t stateless = sleep.duration();
   for (const Slice& state : slices(store, "sched.state")) {
     if (state.track().info.thread != sleeper) continue;
-    longest_pause = std::max(longest_pause, state.time.start - std::exchange(previous_end, state.time.end));
+    stateless -=
+        std::max<int64_t>(0, std::min(state.time.end, sleep.end) - std::max(state.time.start, sleep.start));
   }
-  EXPECT_GT(longest_pause, kPlantedWork / 2);
+  EXPECT_GT(stateless, kPlantedWork / 4);
 }
 
 void expect_stacks(const Store& store) {
@@ -236,7 +236,7 @@ class CpuProc : public CpuRig {
     const ScenarioRun run = finish();
     const Store store = take_capture();
     expect_loads(store, run);
-    EXPECT_EQ(store.slice_count(), slices(store, category::kApi).size());
+    EXPECT_THAT(slices(store, "sched"), testing::IsEmpty());
     EXPECT_THAT(std::string(store.fact("CPU scheduling").value_or("")), HasSubstr(advice));
     EXPECT_THAT(run.series("rings"), testing::ElementsAre(0));
   }

@@ -96,6 +96,13 @@ TEST_F(CpuTracks, MoveALongWaitBackToWhereItBegan) {
   EXPECT_EQ(waiting.value(*waiting.sample_at(45'000)), 80);
 }
 
+TEST_F(CpuTracks, LoseNoWaitOfAThreadThatNeverSleeps) {
+  add(cpu_event::kThreadLoad, {10'000, 20'000}, 7, 0, 1000, {"render"});
+  add(cpu_event::kThreadLoad, {30'000, 40'000}, 7, 20, 1000, {"render"});
+  add(cpu_event::kThreadLoad, {40'000, 50'000}, 7, 17, 1000, {"render"});
+  EXPECT_DOUBLE_EQ(loaded_ns(finish(), "render 7 waiting for a core"), 37'000);
+}
+
 TEST_F(CpuTracks, ShowNoWaitsThatTheKernelDidNotCount) {
   add(cpu_event::kThreadLoad, {10, 20}, 7, cpu_event::kUnknownWait, 5, {"render"});
   EXPECT_THAT(describe_tracks(finish()), testing::ElementsAre(testing::HasSubstr("render 7 running")));

@@ -162,6 +162,7 @@ void contend(bool expects_perf) {
     crew.add("sleeper", {}, [] {
       say("sleep_began", static_cast<uint64_t>(os::monotonic_ns()));
       os::sleep_ns(kWork);
+      say("sleep_ended", static_cast<uint64_t>(os::monotonic_ns()));
     });
     crew.run(expects_perf);
     run_plugin("first");

@@ -75,7 +75,9 @@ constexpr size_t kSymbolsPerRead = 4096;
 // So that a damaged size cannot keep us reading a huge file.
 constexpr uint64_t kMostSymbolEntries = 16 << 20;
 
-std::string demangled(const std::string& symbol) {
+std::string demangled(std::string symbol) {
+  // As in "memcpy@@GLIBC_2.14".
+  symbol.resize(std::min(symbol.size(), symbol.find('@')));
   if (!symbol.starts_with("_Z")) return symbol;
   char* readable = abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
   std::string name = readable != nullptr ? readable : symbol;

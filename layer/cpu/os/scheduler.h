@@ -8,7 +8,7 @@
 
 namespace sightline::os {
 
-// In ascending order.
+size_t count_threads();
 std::vector<uint32_t> list_threads();
 // Exact, and far cheaper than the others. Nothing unless it is a living thread of this process.
 std::optional<int64_t> time_on_cores(uint32_t thread);

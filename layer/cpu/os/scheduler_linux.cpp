@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <sys/stat.h>
+
 #include <ctime>
 
 #include "base/os/clock.h"
@@ -16,12 +17,17 @@ std::string read_thread_file(uint32_t thread, std::string_view name) {
 
 }  // namespace
 
+size_t count_threads() {
+  // As in any directory, each one within adds a link.
+  struct stat status {};
+  return stat("/proc/self/task", &status) == 0 && status.st_nlink > 2 ? status.st_nlink - 2 : 0;
+}
+
 std::vector<uint32_t> list_threads() {
   std::vector<uint32_t> threads;
   for (const std::string& name : list_directory("/proc/self/task")) {
     if (const auto id = parse_number<uint32_t>(name)) threads.push_back(*id);
   }
-  std::sort(threads.begin(), threads.end());
   return threads;
 }
 

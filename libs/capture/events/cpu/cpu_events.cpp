@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "base/text.h"
 
@@ -40,7 +41,7 @@ class CpuReader final : public EventReader {
   }
 
   void finish() override {
-    for (auto& [id, thread] : threads_) write_held_load(thread);
+    for (auto& [id, thread] : threads_) write_held_loads(thread, 0);
   }
 
  private:
@@ -58,8 +59,8 @@ class CpuReader final : public EventReader {
     uint32_t id = 0;
     std::string name;
     std::array<std::optional<TrackId>, kThreadTracks> tracks;
-    // The next load may bring a wait that began in this one.
-    std::optional<Load> held;
+    // The latest loads, since the next may bring a wait that began in them.
+    std::vector<Load> held;
     bool knows_waits = false;
     std::optional<int64_t> written_until;
   };
@@ -71,6 +72,7 @@ class CpuReader final : public EventReader {
   };
 
   static constexpr uint32_t kMostCores = 8192;
+  static constexpr size_t kMostHeldLoads = 8;
 
   TrackInfo describe(const Thread& thread, ThreadTrack which) {
     TrackInfo info{.process = context_.process(),
@@ -101,7 +103,7 @@ class CpuReader final : public EventReader {
     if (threads_.size() >= context_.history() && !threads_.contains(named.event.thread)) {
       // The first threads of a program are those that last.
       const auto newest = std::prev(threads_.end());
-      write_held_load(newest->second);
+      write_held_loads(newest->second, 0);
       threads_.erase(newest);
     }
     Thread& thread = threads_[named.event.thread];
@@ -150,28 +152,29 @@ class CpuReader final : public EventReader {
   // The kernel counts a wait when it ends, so what does not fit into its interval is moved back.
   void add_thread_load(const NamedEvent& named, Interval time) {
     Thread& thread = thread_of(named);
-    const std::optional<int64_t> known_until = thread.held ? thread.held->time.end : thread.written_until;
-    time.start = std::max(time.start, known_until.value_or(time.start));
+    std::vector<Load>& held = thread.held;
+    time.start = std::max(time.start,
+                          !held.empty() ? held.back().time.end : thread.written_until.value_or(time.start));
     if (time.end <= time.start) return;
-    Load load{time, static_cast<int64_t>(std::min<uint64_t>(named.event.value, time.duration()))};
+    held.push_back({time, static_cast<int64_t>(std::min<uint64_t>(named.event.value, time.duration()))});
     thread.knows_waits = named.event.subject != cpu_event::kUnknownWait;
     int64_t left = thread.knows_waits ? int64_t{named.event.subject} * 1000 : 0;
-    const auto take = [&left](int64_t room) {
-      const int64_t taken = std::min(left, room);
-      left -= taken;
-      return taken;
-    };
-    load.waiting = take(load.unexplained());
-    const int64_t in_gap = take(time.start - known_until.value_or(time.start));
-    if (thread.held) thread.held->waiting += take(thread.held->unexplained());
-    write_held_load(thread);
-    if (in_gap != 0) write_load(thread, {{time.start - in_gap, time.start}, 0, in_gap});
-    thread.held = load;
+    for (size_t i = held.size(); left != 0 && i-- > 0;) {
+      const int64_t within = std::min(left, held[i].unexplained());
+      held[i].waiting += within;
+      const int64_t start = held[i].time.start;
+      const int64_t gap = start - (i != 0 ? held[i - 1].time.end : thread.written_until.value_or(start));
+      const int64_t before = std::min(left - within, gap);
+      if (before != 0)
+        held.insert(held.begin() + static_cast<ptrdiff_t>(i), {{start - before, start}, 0, before});
+      left -= within + before;
+    }
+    write_held_loads(thread, kMostHeldLoads);
   }
 
-  void write_held_load(Thread& thread) {
-    if (thread.held) write_load(thread, *thread.held);
-    thread.held.reset();
+  void write_held_loads(Thread& thread, size_t kept) {
+    for (; thread.held.size() > kept; thread.held.erase(thread.held.begin()))
+      write_load(thread, thread.held.front());
   }
 
   void write_load(Thread& thread, const Load& load) {
