@@ -318,6 +318,7 @@ void DeviceTimeline::play(Queue& queue, const Batch& batch) {
             .subject = queue.description.id,
             .submission = batch.submission,
             .ticks = batch.submit_ticks,
+            .waited = ticks ? queue.playback.own_work_ticks(batch) : 0,
             .seen = batch.seen_ticks,
             .gpu_begin = ticks ? ticks->begin : 0,
             .gpu_end = ticks ? ticks->end : 0};

@@ -31,7 +31,7 @@ TEST(VerdictRule, NamesTheBusierSide) {
 
 TEST(VerdictRule, CallsALimitedProgramIdleEvenIfBothSidesHaveMuchToDo) {
   EXPECT_EQ(verdict_of(frame_with(60, 60, 40)), Verdict::kIdle);
-  EXPECT_EQ(verdict_of(frame_with(5, 5, 0)), Verdict::kIdle);
+
   EXPECT_EQ(verdict_of(frame_with(20, 20, std::nullopt)), Verdict::kIdle);
 }
 
@@ -41,6 +41,13 @@ TEST(VerdictRule, LooksAtOtherThreadsOnlyWhileTheFramesOwnSleeps) {
   EXPECT_EQ(verdict_of(frame), Verdict::kCpu);
   frame.paced_by_display = true;
   EXPECT_EQ(verdict_of(frame), Verdict::kVsync);
+}
+
+TEST(VerdictRule, BlamesTheGpuForAWaitOnEarlierWorkUnlessADisplayCouldBeBehindIt) {
+  Frame frame = frame_with(5, 5, 0);
+  EXPECT_EQ(verdict_of(frame), Verdict::kGpu);
+  frame.display_wait = 0;
+  EXPECT_EQ(verdict_of(frame), Verdict::kIdle);
 }
 
 TEST(VerdictRule, DoesNotGuess) {
