@@ -249,13 +249,20 @@ TEST_P(Allocations, AreSlicesUnderTheNamesThatTheyGetLater) {
 }
 
 TEST_P(Allocations, FromBeforeTheCaptureAreListed) {
+  // Without validation, as users run it.
   const Environment late = with(idle(), {{"SIGHTLINE_SKIP_FRAMES", "5"}, {"SIGHTLINE_OUTPUT", output()}});
   ASSERT_TRUE(ran_cleanly(run({gpu_state_program("memory"), late})));
   const Store store = take_capture();
   EXPECT_THAT(names_of(slices(store, category::kAllocation)), ElementsAre("Late"));
   EXPECT_THAT(listed(store), ElementsAre("1 Block memory 64", "1 Terrain buffer 24", "1 Late memory 8",
                                          "2 Shadow map image 4"));
-  EXPECT_THAT(samples_named(store, "Heap 0 (device) allocated", "MiB"), Contains(testing::Ge(74)));
+  // Which heap has the buffers' memory depends on the driver.
+  double peak_mib = 0;
+  for (const Track& track : store.tracks()) {
+    if (track.info.name.ends_with(" allocated"))
+      peak_mib = std::max(peak_mib, track.counter.range(0, track.counter.size()).max);
+  }
+  EXPECT_THAT(peak_mib, AllOf(testing::Ge(74), testing::Le(84)));
 }
 
 ON_PLATFORMS(Allocations, all_platforms());
@@ -270,7 +277,9 @@ class RealGpu : public Rig {
 
 TEST_F(RealGpu, HasPlausibleState) {
   DirectedRun run(capturing("pass"));
-  const bool has_clock = wait_for_frame(run, [](const auto& frame) { return frame.has_gpu_clock_mhz(); });
+  const int64_t deadline = os::monotonic_ns() + 8 * os::kSecond;
+  ASSERT_TRUE(wait_for_frame(
+      run, [&](const auto& frame) { return frame.has_gpu_clock_mhz() || os::monotonic_ns() > deadline; }));
   ASSERT_TRUE(run.wait_for_frames(1000));
   const pb::ipc::FrameMetrics live = run.frames().back();
   EXPECT_TRUE(ran_cleanly(run.program().wait()));
@@ -285,7 +294,7 @@ TEST_F(RealGpu, HasPlausibleState) {
   }
   if (const auto warning = find_clock_movement(store))
     std::printf("%s %s\n", warning->text.c_str(), warning->advice.c_str());
-  ASSERT_TRUE(has_clock);
+  ASSERT_TRUE(live.has_gpu_clock_mhz());
   EXPECT_THAT(samples_named(store, "GPU clock", "MHz"),
               AllOf(Not(IsEmpty()), Each(AllOf(testing::Ge(100), testing::Le(5000)))));
   EXPECT_THAT(samples_named(store, "GPU power", "W"), Each(AllOf(testing::Gt(0), testing::Le(2000))));

@@ -22,8 +22,6 @@ constexpr Code kFunctionNotFound = 13;
 constexpr int kGraphicsClock = 0;
 constexpr int kMemoryClock = 2;
 constexpr int kDieSensor = 0;
-// Leaves each GPU alone until it is asked for, so that a second one stays asleep.
-constexpr unsigned kNoAttach = 2;
 
 struct Utilization {
   unsigned gpu;
@@ -87,10 +85,9 @@ class Probe final : public GpuProbe {
     if (initialize_.function == nullptr)
       return Error{concat(kLibrary, " cannot be loaded; it comes with NVIDIA's driver, as nvidia-smi does")};
     if (g_owner.exchange(os::process_id()) == 0) std::atexit(stop_calls_at_exit);
-    Code code = initialize_(kNoAttach);
+    Code code = initialize_();
     if (code != kSuccess) return explain(code);
     initialized_ = true;
-    // By address first: a search by UUID wakes every GPU on its way.
     code = kFunctionNotFound;
     if (!identity.pci_address.empty()) code = by_address_(identity.pci_address.c_str(), &gpu_);
     if (code != kSuccess && !identity.uuid.empty())
@@ -133,7 +130,8 @@ class Probe final : public GpuProbe {
     return {text != nullptr ? concat("NVML says \"", text, "\"") : concat("NVML gives error ", code)};
   }
 
-  const Call<unsigned> initialize_{"nvmlInitWithFlags"};
+  // Not nvmlInitWithFlags with NO_ATTACH, after which a real driver finds no GPU.
+  const Call<> initialize_{"nvmlInit_v2"};
   const Call<> shut_down_{"nvmlShutdown"};
   const Call<const char*, Gpu*> by_address_{"nvmlDeviceGetHandleByPciBusId_v2"};
   const Call<const char*, Gpu*> by_uuid_{"nvmlDeviceGetHandleByUUID"};

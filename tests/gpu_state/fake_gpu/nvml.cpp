@@ -64,7 +64,7 @@ int find_gpu(bool matches, void** gpu) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-int nvmlInitWithFlags(unsigned /*flags*/) {
+int nvmlInit_v2() {
   constexpr int kVersionMismatch = 18;
   say("nvml_starts 1");
   while (access(path_of("hang").c_str(), F_OK) == 0) usleep(10'000);
