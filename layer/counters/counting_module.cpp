@@ -189,8 +189,11 @@ void CountingModule::before_pass(VkCommandBuffer handle, const VkRenderPassBegin
     const std::lock_guard lock(mutex_);
     return passes_with_subpasses_.contains(info->renderPass);
   };
-  if (contents != VK_SUBPASS_CONTENTS_INLINE || (has_secondaries_ && has_later_subpasses()))
-    give_up(handle, *buffer, kWithSecondaries);
+  if (contents != VK_SUBPASS_CONTENTS_INLINE) give_up(handle, *buffer, kWithSecondaries);
+  // One that must span the buffer cannot end here either. It was begun because the program had no
+  // secondaries.
+  if (!buffer->pool->spans_whole_buffers() && has_later_subpasses())
+    give_up(handle, *buffer, "have several subpasses, and so may execute secondary ones,");
   if (buffer->is_waiting) begin_query(handle, *buffer);
 }
 

@@ -79,7 +79,7 @@ TEST_P(HardwareCounters, EachExecutionHasItsOwn) {
 
 TEST_P(HardwareCounters, CountAllWorkOrSayWhatTheyCannot) {
   const std::pair<const char*, const char*> cases[] = {{"render_pass", nullptr},
-                                                       {"subpasses", nullptr},
+                                                       {"subpasses", "several subpasses"},
                                                        {"threads", nullptr},
                                                        {"submit_shapes", nullptr},
                                                        {"never_submitted", nullptr},

@@ -151,7 +151,9 @@ TEST_F(GpuState, AnNvmlThatHangsHoldsUpNothingButTheEnd) {
   const uint64_t marked = run.mark();
   ASSERT_TRUE(wait_for_frame(run, [&](const auto& frame) { return frame.number() > marked; }));
   EXPECT_FALSE(run.frames().back().has_gpu_clock_mhz());
-  const Store store = save_flight(run);
+  Store store;
+  ASSERT_TRUE(wait_until(
+      [&] { return run.wait_for_frames(40) && !fact_of(store = save_flight(run), "GPU state").empty(); }));
   EXPECT_THAT(samples_named(store, "GPU clock", "MHz"), IsEmpty());
   EXPECT_THAT(fact_of(store, "GPU state"),
               HasSubstr("n/a, because the capture ended before the first reading"));
