@@ -116,7 +116,10 @@ std::vector<CapturedImage> list_images(const Store& store) {
     image_meta::ImagePart part;
     if (blob.kind != BlobKind::kImage || !decode(blob.description, part)) continue;
     const std::pair key(blob.process, part.image);
-    if (part.description) {
+    if (part.description && part.offset != 0 && places.contains(key)) {
+      // It was lost while it was being written.
+      images[places[key]].missing = part.description->missing;
+    } else if (part.description) {
       places[key] = images.size();
       images.push_back(described_image(store, blob, *part.description));
       bytes.push_back(0);
