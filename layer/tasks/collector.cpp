@@ -38,18 +38,20 @@ bool is_timing() {
   return g_hot.collecting.load(std::memory_order_relaxed) != 0 || flight_log() != nullptr;
 }
 
-uint64_t ticks_at(GivenTime time) {
-  if (!time) [[likely]]
-    return now_ticks();
+uint64_t ticks_at_ns(int64_t time) {
   const meta::CpuClockSample now = sample_cpu_clock();
   const double ticks_ago =
-      (static_cast<double>(now.monotonic_ns) - static_cast<double>(*time)) / now.ns_per_tick;
+      (static_cast<double>(now.monotonic_ns) - static_cast<double>(time)) / now.ns_per_tick;
   const auto most = static_cast<double>(now.ticks - 1);
   return now.ticks - static_cast<uint64_t>(std::llround(std::clamp(ticks_ago, -most, most)));
 }
 
-void write_task(const TaskCollector& collector, ThreadTasks& thread, const OpenTask& task, uint64_t end,
-                uint64_t flags = 0) {
+uint64_t ticks_at(GivenTime time) {
+  return time == kNow ? now_ticks() : ticks_at_ns(time);
+}
+
+[[gnu::always_inline]] inline void write_task(const TaskCollector& collector, ThreadTasks& thread,
+                                              const OpenTask& task, uint64_t end, uint64_t flags = 0) {
   if (task.is_muted || g_is_closed.load(std::memory_order_relaxed)) return;
   uint32_t capture = collector.capture_for_open_tasks();
   if (capture == task.too_late_for) capture = 0;
@@ -123,7 +125,10 @@ enum class Needs : uint8_t {
 
 template <Needs needs, class Work>
 [[gnu::always_inline]] inline void enter(Work work) noexcept {
-  ThisThread& self = t_this;
+  ThisThread* place = &t_this;
+  // Otherwise the compiler asks the dynamic linker for the address at each use.
+  asm("" : "+r"(place));
+  ThisThread& self = *place;
   if (self.is_inside) return;
   self.is_inside = true;
   guarded([&] {
@@ -145,13 +150,16 @@ bool is_muted_on(const ThreadTasks& thread, const TaskDomain& domain) {
   return is_muted(domain) || (domain.is_itt && thread.is_ignored());
 }
 
-OpenTask open_task(const TaskCollector& collector, const ThreadTasks& thread, uint8_t kind,
-                   const TaskDomain& domain, std::string_view name, GivenTime time) {
+[[gnu::always_inline]] inline OpenTask open_task(const TaskCollector& collector, const ThreadTasks& thread,
+                                                 uint8_t kind, const TaskDomain& domain,
+                                                 std::string_view name, GivenTime time) {
   const bool muted = is_muted_on(thread, domain);
   return {.domain = &domain,
           .name = name,
-          .begin = !muted && (time || is_timing()) ? ticks_at(time) : 0,
+          .begin = !muted && (time != kNow || is_timing()) ? ticks_at(time) : 0,
+          .serial = 0,
           .thread = thread.id(),
+          .number = 0,
           .too_late_for = is_recording() ? 0 : collector.capture_for_open_tasks(),
           .kind = kind,
           .is_muted = muted};
@@ -177,8 +185,11 @@ OwnWork::~OwnWork() {
 void begin(const TaskDomain& domain, std::string_view name, GivenTime time) noexcept {
   if (domain.is_skipped) return;
   enter<Needs::kRuntime>([&](const TaskCollector& collector, ThreadTasks& thread) {
-    const OpenTask task = open_task(collector, thread, task_event::kNested, domain, name, time);
-    if (!thread.push(task, !domain.is_itt) && !task.is_muted) count_lost_task(thread);
+    const auto make = [&] {
+      return open_task(collector, thread, task_event::kNested, domain,
+                       domain.is_itt ? name : thread.keep(name), time);
+    };
+    if (!thread.push(make) && !is_muted_on(thread, domain)) count_lost_task(thread);
   });
 }
 
@@ -187,7 +198,7 @@ void end(const TaskDomain& domain, GivenTime time) noexcept {
   enter<Needs::kEarlierTasks>([&](const TaskCollector& collector, ThreadTasks& thread) {
     const uint64_t ticks = is_timing() ? ticks_at(time) : 0;
     const std::lock_guard lock(thread);
-    if (const std::optional<OpenTask> task = thread.pop(domain); task && ticks != 0)
+    if (const OpenTask* task = thread.pop(domain); task != nullptr && ticks != 0)
       write_task(collector, thread, *task, ticks);
   });
 }
@@ -244,13 +255,14 @@ void change_counter(TaskCounter& counter, CounterChange change, double amount, G
       value = amount + (change == CounterChange::kAdd && !std::isnan(before) ? before : 0);
       if (capture != 0) ticks = ticks_at(time);
     } while (!counter.value.compare_exchange_weak(before, value));
-    if (capture != 0) write_moment(thread, counter_event(counter, value, ticks), capture);
+    if (capture != 0) write_moment(thread, counter_event(counter, value, ticks, thread.id()), capture);
   });
 }
 
-NamedEvent counter_event(const TaskCounter& counter, double value, uint64_t ticks) {
-  return {{ticks, ticks, std::bit_cast<uint64_t>(value), 0, 0, task_event::kCounter, EventClock::kCpuTicks},
-          {counter.name, counter.domain->text}};
+NamedEvent counter_event(const TaskCounter& counter, double value, uint64_t ticks, uint32_t thread) {
+  return {
+      {ticks, ticks, std::bit_cast<uint64_t>(value), thread, 0, task_event::kCounter, EventClock::kCpuTicks},
+      {counter.name, counter.domain->text}};
 }
 
 void name_this_thread(std::string_view name) noexcept {
@@ -259,7 +271,7 @@ void name_this_thread(std::string_view name) noexcept {
     thread.set_given_name(name);
     // Otherwise the pool may go at any moment, and the service thread writes the name.
     if (collector.runtime != nullptr && !g_is_closed)
-      thread.write(thread.given_name_event(now_ticks()), g_hot.recording, InFlight::kNo);
+      thread.write_with_name(thread.given_name_event(now_ticks()), g_hot.recording, InFlight::kNo);
   });
 }
 

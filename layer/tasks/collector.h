@@ -58,22 +58,24 @@ struct TaskCollector {
 
 namespace tasks {
 
-// A time on CLOCK_MONOTONIC that the program gives, or nothing for now.
-using GivenTime = std::optional<int64_t>;
+// A time on CLOCK_MONOTONIC that the program gives.
+using GivenTime = int64_t;
+constexpr GivenTime kNow = INT64_MIN;
 
 // The name must last for good, except in the domain of sightline.h.
-void begin(const TaskDomain& domain, std::string_view name, GivenTime time = {}) noexcept;
-void end(const TaskDomain& domain, GivenTime time = {}) noexcept;
+void begin(const TaskDomain& domain, std::string_view name, GivenTime time = kNow) noexcept;
+void end(const TaskDomain& domain, GivenTime time = kNow) noexcept;
 // Does nothing if one with that key is open.
-void begin_overlapped(const OverlapKey& key, std::string_view name, GivenTime time = {}) noexcept;
-void end_overlapped(const OverlapKey& key, GivenTime time = {}) noexcept;
+void begin_overlapped(const OverlapKey& key, std::string_view name, GivenTime time = kNow) noexcept;
+void end_overlapped(const OverlapKey& key, GivenTime time = kNow) noexcept;
 // For one that turns out to have no end: it becomes a marker.
 void end_as_marker(const OverlapKey& key) noexcept;
-void add_marker(const TaskDomain& domain, std::string_view name, GivenTime time = {}) noexcept;
+void add_marker(const TaskDomain& domain, std::string_view name, GivenTime time = kNow) noexcept;
 
 enum class CounterChange : bool { kSet, kAdd };
-void change_counter(TaskCounter& counter, CounterChange change, double amount, GivenTime time = {}) noexcept;
-NamedEvent counter_event(const TaskCounter& counter, double value, uint64_t ticks);
+void change_counter(TaskCounter& counter, CounterChange change, double amount,
+                    GivenTime time = kNow) noexcept;
+NamedEvent counter_event(const TaskCounter& counter, double value, uint64_t ticks, uint32_t thread = 0);
 
 void name_this_thread(std::string_view name) noexcept;
 void ignore_this_thread() noexcept;

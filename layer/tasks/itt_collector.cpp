@@ -84,7 +84,8 @@ void reset_clocks() {
 
 // Without a clock, it is one of our own timestamps.
 GivenTime time_of(const ClockDomain* clock, Timestamp timestamp) {
-  if (timestamp == kNoTimestamp || (clock == nullptr ? timestamp : clock->info.frequency) == 0) return {};
+  if (timestamp == kNoTimestamp || (clock == nullptr ? timestamp : clock->info.frequency) == 0)
+    return tasks::kNow;
   if (clock == nullptr) return static_cast<int64_t>(timestamp);
   const double later_ns = static_cast<double>(static_cast<int64_t>(timestamp - clock->info.base)) * 1e9 /
                           static_cast<double>(clock->info.frequency);

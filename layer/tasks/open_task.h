@@ -21,7 +21,7 @@ struct OpenTask {
   // It only waits for its end.
   bool is_muted;
 
-  NamedEvent as_event(uint64_t end, uint64_t flags = 0) const {
+  [[gnu::always_inline]] NamedEvent as_event(uint64_t end, uint64_t flags = 0) const {
     const uint64_t value =
         serial << task_event::kSerialShift | flags | (begin == 0 ? task_event::kBeginUnknown : 0);
     return {{begin == 0 ? end : begin, end, value, thread, number, kind, EventClock::kCpuTicks},

@@ -18,48 +18,24 @@ void ThreadTasks::wait_for_lock() {
   }
 }
 
-bool ThreadTasks::push(const OpenTask& task, bool copies_name) {
-  const uint32_t depth = depth_.load(std::memory_order_relaxed);
-  if (depth == kDeepest) [[unlikely]] {
-    ++too_deep_;
+bool ThreadTasks::bring_to_top(const TaskDomain& domain) {
+  if (too_deep_ != 0) {
+    --too_deep_;
     return false;
   }
-  OpenTask& pushed = stack_[depth] = task;
-  if (copies_name) {
-    char* copy = copied_names_.data() + copied_size_;
-    pushed.name = {copy, task.name.copy(copy, copied_names_.size() - copied_size_)};
-    copied_size_ += pushed.name.size();
-  }
-  depth_.store(depth + 1, std::memory_order_release);
+  const std::span<OpenTask> open = open_tasks();
+  const auto found =
+      std::find_if(open.rbegin(), open.rend(), [&](const OpenTask& task) { return task.domain == &domain; });
+  if (found == open.rend()) return false;
+  std::rotate(open.rbegin(), found, found + 1);
   return true;
 }
 
-std::optional<OpenTask> ThreadTasks::pop(const TaskDomain& domain) {
-  if (too_deep_ != 0) [[unlikely]] {
-    --too_deep_;
-    return std::nullopt;
-  }
-  const uint32_t depth = depth_.load(std::memory_order_relaxed);
-  for (uint32_t place = depth; place-- != 0;) {
-    if (stack_[place].domain != &domain) continue;
-    const OpenTask task = stack_[place];
-    for (uint32_t above = place + 1; above < depth; ++above) stack_[above - 1] = stack_[above];
-    depth_.store(depth - 1, std::memory_order_relaxed);
-    if (task.name.data() + task.name.size() == copied_names_.data() + copied_size_)
-      copied_size_ -= task.name.size();
-    return task;
-  }
-  return std::nullopt;
-}
-
-void ThreadTasks::write(NamedEvent event, uint32_t capture, InFlight in_flight) {
+void ThreadTasks::write_with_name(NamedEvent event, uint32_t capture, InFlight in_flight) {
   if (!writer_) writer_.emplace();
-  has_written_ = true;
-  const bool is_own = event.event.thread == id_ && event.event.kind != task_event::kGivenThreadName;
-  if (is_own && (capture != named_in_ || in_flight == InFlight::kYes)) [[unlikely]] {
+  if (event.event.thread == id_ && event.event.kind != task_event::kGivenThreadName) {
     named_in_ = capture;
-    system_name_ = os::thread_name();
-    event.texts[2] = system_name_;
+    event.texts[2] = system_name_ = os::thread_name();
     if (!given_name_.empty()) writer_->add(given_name_event(event.event.end), capture, in_flight);
   }
   writer_->add(event, capture, in_flight);
@@ -71,7 +47,8 @@ NamedEvent ThreadTasks::given_name_event(uint64_t ticks) const {
 }
 
 void ThreadTasks::let_go_if_idle() {
-  if (!std::exchange(has_written_, false)) writer_.reset();
+  writer_.reset();
+  if (!std::exchange(has_written_, false)) block_.seal();
 }
 
 }  // namespace sightline::layer

@@ -81,6 +81,13 @@ TEST_F(Tasks, NestWithoutVulkanAndTheCaptureSaysSo) {
   EXPECT_THAT(outcome.err, HasSubstr("never used Vulkan"));
 }
 
+TEST_F(Tasks, AnEndClosesTheInnermostOfItsOwnDomain) {
+  record("begin A First, begin B Second, begin C Third, end A, sleep 1, end C, sleep 1, end B");
+  EXPECT_LT(task("First").time.end, task("Third").time.end);
+  EXPECT_LT(task("Third").time.end, task("Second").time.end);
+  EXPECT_FALSE(task("Second").is_marked("unfinished"));
+}
+
 TEST_F(Tasks, OverlapAndMayEndOnAnotherThread) {
   record(
       "open Io A 1, open Io B 2, close Io 1, sleep 1, threads: 1, close Io 2, done, close Io 9, open Io C 1, "
