@@ -30,7 +30,16 @@ class MonitorSession : public testing::Test {
   static constexpr char kStreamMode = 'm';
   static constexpr char kStart = 's';
   static constexpr char kHistory = 'y';
-  enum class Section : uint8_t { kGeneral, kTrace, kStream, kMetrics, kShortcuts, kTriggers };
+  enum class Section : uint8_t {
+    kGeneral,
+    kFrame,
+    kTrace,
+    kStream,
+    kPlatform,
+    kMetrics,
+    kShortcuts,
+    kTriggers
+  };
 
   void SetUp() override { open_monitor(); }
   void TearDown() override;

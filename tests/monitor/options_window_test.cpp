@@ -1,5 +1,6 @@
 // What the Options page says as it is edited.
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QTest>
 
 #include "base/text.h"
@@ -69,6 +70,34 @@ TEST_F(OptionsWindow, ExtendedModesAddTheChoiceOfApi) {
   // A choice that cannot be seen does not count.
   click("Extended profiling modes");
   EXPECT_EQ(variable_in_a_launch("MESA_LOADER_DRIVER_OVERRIDE"), "");
+}
+
+TEST_F(OptionsWindow, WhatToCollectIsKeptAndReachesALaunch) {
+  find<QComboBox>("CPU data").setCurrentText("From /proc only");
+  find<QDoubleSpinBox>("Stack rate").setValue(0);
+  click("GPU state");
+  fill("Hardware counters", " default ");
+  click("ITT tasks");
+  fill("Skipped domains", "Audio,Net");
+  find<QDoubleSpinBox>("Image memory").setValue(32);
+  find<QDoubleSpinBox>("Thumbnail interval").setValue(250);
+  reopen();
+  EXPECT_EQ(field("Skipped domains"), "Audio,Net");
+  EXPECT_EQ(
+      variable_in_a_launch("SIGHTLINE_CPU $SIGHTLINE_STACK_RATE $SIGHTLINE_GPU_STATE $SIGHTLINE_COUNTERS "
+                           "$SIGHTLINE_ITT $SIGHTLINE_SKIP_DOMAINS $SIGHTLINE_IMAGE_MEMORY "
+                           "$SIGHTLINE_THUMBNAIL_INTERVAL"),
+      "proc 0 off default off Audio,Net 32 250");
+}
+
+TEST_F(OptionsWindow, ReplayableSaysThatItSlowsAndRecordsIntoTheCaptureFolder) {
+  EXPECT_THAT(find<QAbstractButton>("Replayable").accessibleDescription().toStdString(),
+              testing::HasSubstr("Slows the program"));
+  click("Replayable");
+  reopen();
+  EXPECT_THAT(variable_in_a_launch("GFXRECON_CAPTURE_FILE"), testing::StartsWith(scratch.file("captures/")));
+  click("Replayable");
+  EXPECT_EQ(variable_in_a_launch("GFXRECON_CAPTURE_FILE"), "");
 }
 
 TEST_F(OptionsWindow, TheDefaultSetReachesTheLivePageNowAndInTheNextRun) {

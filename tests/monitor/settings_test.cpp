@@ -2,6 +2,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <algorithm>
 
 #include "base/os/file.h"
 #include "monitor/settings/settings_file.h"
@@ -38,13 +39,27 @@ constexpr const char* kVersionOne = R"({
   "history": [{"program": "old", "arguments": "", "working_directory": "", "environment": "",
                "mode": "frame", "api": "d3d"}]})";
 
+// Options that came later may be there too, at their defaults.
+bool holds(const QJsonValue& whole, const QJsonValue& part) {
+  if (part.isArray()) {
+    const QJsonArray all = whole.toArray();
+    const QJsonArray wanted = part.toArray();
+    return std::equal(all.begin(), all.end(), wanted.begin(), wanted.end(), holds);
+  }
+  if (!part.isObject()) return whole == part;
+  const QStringList keys = whole.toObject().keys() + part.toObject().keys();
+  return std::all_of(keys.begin(), keys.end(), [&](const QString& key) {
+    return part[key].isUndefined() ? whole[key] == "" : holds(whole[key], part[key]);
+  });
+}
+
 TEST_F(SettingsOnDisk, VersionOneOpensWhole) {
   scratch.write("monitor.json", kVersionOne);
   SettingsFile file(path);
   EXPECT_FALSE(file.problem());
   QJsonObject expected = saved();
   expected.remove("version");
-  EXPECT_EQ(to_json(file.settings()), expected);
+  EXPECT_TRUE(holds(to_json(file.settings()), expected));
   EXPECT_EQ(file.settings().form, (LaunchForm{"game", "-a", "~/g", "A=1", Mode::kStream, Api::kOpenGl}));
   EXPECT_EQ(file.settings().preferences.options.duration_seconds, 2.5);
 }

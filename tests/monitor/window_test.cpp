@@ -76,9 +76,10 @@ TEST_F(Window, TabVisitsTheControlsInReadingOrder) {
   }
   // Of the modes, only the chosen one is a stop.
   std::erase_if(visited, [](const std::string& name) { return name == "Frame" || name == "Stream"; });
-  EXPECT_THAT(visited, testing::ElementsAre("Browse…", "Arguments", "Working directory", "Choose…",
-                                            "Environment", "Trace", "Start", "Copy Launch Command", "History",
-                                            "Programs", "Stop", "Relaunch", "Program output", "Target"));
+  EXPECT_THAT(visited,
+              testing::ElementsAre("Browse…", "Arguments", "Working directory", "Choose…", "Environment",
+                                   "Trace", "Replayable", "Start", "Copy Launch Command", "History",
+                                   "Programs", "Stop", "Relaunch", "Program output", "Target"));
 }
 
 TEST_F(Window, AFloodOfOutputNeitherWaitsForTheWindowNorFillsIt) {

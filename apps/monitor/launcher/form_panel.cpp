@@ -1,6 +1,7 @@
 #include "monitor/launcher/form_panel.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
 #include <QGridLayout>
@@ -32,7 +33,8 @@ QString directory_of(const QString& program) {
 }
 
 QString explanation_of(Mode mode, const Preferences& preferences) {
-  if (mode == Mode::kFrame) return "One frame in detail, with the GPU time of each draw";
+  if (mode == Mode::kFrame)
+    return "One frame in detail, with each draw's GPU time, state, shaders and images";
   if (mode == Mode::kTrace) {
     return QString("%1 s of CPU calls and GPU work on a timeline%2")
         .arg(preferences.options.duration_seconds.value_or(kDefaultTraceSeconds))
@@ -48,6 +50,7 @@ QString explanation_of(Mode mode, const Preferences& preferences) {
 FormPanel::FormPanel(const Actions& actions)
     : grid_(new QGridLayout(this)),
       modes_(new QButtonGroup(this)),
+      replayable_(new QCheckBox("Rep&layable")),
       api_(new QComboBox),
       feedback_(new StatusLine) {
   grid_->setContentsMargins(0, 0, 0, 0);
@@ -74,6 +77,7 @@ FormPanel::FormPanel(const Actions& actions)
     connect(field, &QLineEdit::textChanged, this, [this] { show_feedback({}); });
   }
   add_modes();
+  add_replayable();
   add_apis();
   add_buttons(actions);
   grid_->setRowStretch(grid_->rowCount(), 1);
@@ -103,6 +107,19 @@ void FormPanel::add_modes() {
     grid_->addWidget(button, first_row + id, 1);
     grid_->addWidget(mode_lines_.emplace_back(new StatusLine), first_row + id, 2, 1, 2);
   }
+}
+
+void FormPanel::add_replayable() {
+  const QString explanation = "Slows the program, but any captured frame can be analyzed in full later";
+  name_after(replayable_, replayable_->text());
+  replayable_->setAccessibleDescription(explanation);
+  replayable_->setToolTip(
+      "Records every Vulkan call through GFXReconstruct, into a large file in the capture folder");
+  auto* line = new StatusLine;
+  line->show_text(explanation, StatusLine::Tone::kMuted);
+  const int row = grid_->rowCount();
+  grid_->addWidget(replayable_, row, 1);
+  grid_->addWidget(line, row, 2, 1, 2);
 }
 
 void FormPanel::add_apis() {
@@ -153,7 +170,8 @@ LaunchForm FormPanel::form() const {
           working_directory_->text(),
           environment_->text(),
           static_cast<Mode>(modes_->checkedId()),
-          static_cast<Api>(api_->currentIndex())};
+          static_cast<Api>(api_->currentIndex()),
+          replayable_->isChecked() ? Toggle::kOn : Toggle::kOff};
 }
 
 void FormPanel::set_form(const LaunchForm& form) {
@@ -164,6 +182,7 @@ void FormPanel::set_form(const LaunchForm& form) {
   for (QLineEdit* field : {arguments_, environment_}) field->setCursorPosition(0);
   modes_->button(static_cast<int>(form.mode))->setChecked(true);
   api_->setCurrentIndex(static_cast<int>(form.api));
+  replayable_->setChecked(form.replayable == Toggle::kOn);
 }
 
 void FormPanel::set_program(const QString& path) {

@@ -6,6 +6,7 @@
 #include "monitor/settings/launch_form.h"
 
 class QButtonGroup;
+class QCheckBox;
 class QComboBox;
 class QGridLayout;
 class QLineEdit;
@@ -36,6 +37,7 @@ class FormPanel : public QWidget {
  private:
   QLineEdit* add_field(const QString& title, const QString& placeholder, QWidget* button = nullptr);
   void add_modes();
+  void add_replayable();
   void add_apis();
   void add_buttons(const Actions& actions);
 
@@ -46,6 +48,7 @@ class FormPanel : public QWidget {
   QLineEdit* environment_;
   QButtonGroup* modes_;
   std::vector<StatusLine*> mode_lines_;
+  QCheckBox* replayable_;
   QComboBox* api_;
   std::vector<QWidget*> api_row_;
   StatusLine* feedback_;

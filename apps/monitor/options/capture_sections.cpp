@@ -1,4 +1,4 @@
-// The sections General, Trace and Stream.
+// The sections General, Frame, Trace, Stream and Platform.
 #include <QCheckBox>
 #include <QDir>
 #include <QHBoxLayout>
@@ -68,6 +68,15 @@ Section* make_general_section(Preferences& preferences, const Changed& changed) 
   return section;
 }
 
+Section* make_frame_section(Preferences& preferences, const Changed& changed) {
+  auto* section = new Section(changed);
+  section->add_heading("Frame", "For programs that you start in Frame mode from now on.");
+  section->add_count("&Image memory", {0, 65536, 0, " MiB", "No images"},
+                     preferences.options.image_memory_mib,
+                     "Past this, a frame capture keeps its timings and says which images it left out.");
+  return section;
+}
+
 Section* make_trace_section(Preferences& preferences, const Changed& changed) {
   auto* section = new Section(changed);
   Options& options = preferences.options;
@@ -111,6 +120,34 @@ Section* make_stream_section(Preferences& preferences, const Changed& changed) {
                      "A stream ends after this many frames.");
   section->add_count("Si&ze limit", {0, 1e6, 0, " MiB", "None"}, preferences.stream_size_mib,
                      "A capture ends when its file reaches this size.");
+  section->add_count("&Thumbnail interval", {0, 3600000, 0, " ms", "No thumbnails"},
+                     preferences.options.thumbnail_interval_ms,
+                     "The time between the pictures of a stream's filmstrip, in any mode.");
+  return section;
+}
+
+Section* make_platform_section(Preferences& preferences, const Changed& changed) {
+  auto* section = new Section(changed);
+  Options& options = preferences.options;
+  section->add_heading("CPU", kAppliesAtLaunch);
+  section->add_choice(
+      "&CPU data", {"All that is permitted", "From /proc only", "Off"}, static_cast<int>(options.cpu),
+      [&options](int index) { options.cpu = static_cast<CpuSource>(index); },
+      "Perf events give each core's threads and call stacks. /proc gives only loads and waiting times.");
+  section->add_count("&Stack rate", {0, 10000, 0, " Hz", "No stacks"}, options.stack_rate_hz,
+                     "Call stacks to sample in each second that a thread runs. They need perf events.");
+
+  section->add_heading("GPU", {});
+  section->add_toggle("&GPU state", options.gpu_state,
+                      "Load, clocks, power, temperature, throttling and memory.");
+  section->add_text(
+      "&Hardware counters", "None", options.counters,
+      "Names with commas, or “default”. With “list”, the program's output names those that its GPU has.");
+
+  section->add_heading("The program's tasks", {});
+  section->add_toggle("&ITT tasks", options.itt, "Tasks, markers, frames and counters from Intel's ITT API.");
+  section->add_text("Skipped &domains", "None", options.skipped_domains,
+                    "ITT domains to turn off, with commas between them.");
   return section;
 }
 

@@ -13,8 +13,10 @@ namespace sightline::monitor {
 OptionsPage::OptionsPage(Preferences& preferences, const std::function<void()>& changed) {
   const std::pair<const char*, Section*> sections[] = {
       {"General", make_general_section(preferences, changed)},
+      {"Frame", make_frame_section(preferences, changed)},
       {"Trace", make_trace_section(preferences, changed)},
       {"Stream", make_stream_section(preferences, changed)},
+      {"Platform", make_platform_section(preferences, changed)},
       {"Metrics", make_metrics_section(preferences, changed)},
       {"Shortcuts", make_shortcuts_section(preferences, changed)},
       {"Triggers", make_triggers_section(preferences, changed)}};

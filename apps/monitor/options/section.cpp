@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QGridLayout>
+#include <QLineEdit>
 #include <QWheelEvent>
 
 #include "monitor/widgets/fields.h"
@@ -101,6 +102,24 @@ QCheckBox* Section::add_check(const QString& title, bool value, const std::funct
 QCheckBox* Section::add_check(const QString& title, bool& value, const QString& note) {
   return add_check(
       title, value, [&value](bool on) { value = on; }, note);
+}
+
+void Section::add_toggle(const QString& title, Toggle& value, const QString& note) {
+  add_check(
+      title, value == Toggle::kOn, [&value](bool on) { value = on ? Toggle::kOn : Toggle::kOff; }, note);
+}
+
+void Section::add_text(const QString& title, const QString& placeholder, std::string& value,
+                       const QString& note) {
+  auto* field = new QLineEdit(QString::fromStdString(value));
+  field->setPlaceholderText(placeholder);
+  field->setCursorPosition(0);
+  // At each letter, so that F5 starts a launch with what is typed.
+  connect(field, &QLineEdit::textChanged, field, [&value, changed = changed_](const QString& text) {
+    value = text.trimmed().toStdString();
+    changed();
+  });
+  add_row(title, field, note);
 }
 
 void Section::add_choice(const QString& title, const QStringList& choices, int index,

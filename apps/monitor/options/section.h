@@ -42,6 +42,8 @@ class Section : public QWidget {
   QCheckBox* add_check(const QString& title, bool value, const std::function<void(bool)>& set,
                        const QString& note);
   QCheckBox* add_check(const QString& title, bool& value, const QString& note);
+  void add_toggle(const QString& title, Toggle& value, const QString& note);
+  void add_text(const QString& title, const QString& placeholder, std::string& value, const QString& note);
   void add_choice(const QString& title, const QStringList& choices, int index,
                   const std::function<void(int)>& set, const QString& note);
   void add_number(const QString& title, const NumberRange& range, double value,
@@ -63,8 +65,10 @@ class Section : public QWidget {
 
 // The preferences must outlive the section.
 Section* make_general_section(Preferences& preferences, const Changed& changed);
+Section* make_frame_section(Preferences& preferences, const Changed& changed);
 Section* make_trace_section(Preferences& preferences, const Changed& changed);
 Section* make_stream_section(Preferences& preferences, const Changed& changed);
+Section* make_platform_section(Preferences& preferences, const Changed& changed);
 Section* make_metrics_section(Preferences& preferences, const Changed& changed);
 Section* make_shortcuts_section(Preferences& preferences, const Changed& changed);
 Section* make_triggers_section(Preferences& preferences, const Changed& changed);

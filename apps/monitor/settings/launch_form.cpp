@@ -31,6 +31,7 @@ Result<LaunchProfile> profile_of(const LaunchForm& form, const Preferences& pref
   profile.variables = std::move(*variables);
   profile.options = launch_options(preferences, form.mode);
   if (preferences.extended_modes) profile.options.api = form.api;
+  profile.options.replayable = form.replayable;
   return profile;
 }
 

@@ -18,6 +18,7 @@ struct LaunchForm {
   Mode mode = Mode::kTrace;
   // Counts only with extended profiling modes.
   Api api = Api::kAuto;
+  Toggle replayable = Toggle::kOff;
 
   bool operator==(const LaunchForm&) const = default;
 };

@@ -8,9 +8,11 @@ namespace sightline::monitor {
 namespace {
 
 // These go by their flags' names, and with their flags' values.
-constexpr const char* kStoredOptions[] = {"tracing", "duration", "detail",      "calls", "flight-seconds",
-                                          "memory",  "hud",      "hud-metrics", "vsync"};
-constexpr const char* kFormOptions[] = {"mode", "api"};
+constexpr const char* kStoredOptions[] = {
+    "tracing",  "duration",    "detail",       "calls",        "flight-seconds",    "memory",
+    "hud",      "hud-metrics", "vsync",        "cpu",          "stack-rate",        "gpu-state",
+    "counters", "itt",         "skip-domains", "image-memory", "thumbnail-interval"};
+constexpr const char* kFormOptions[] = {"mode", "api", "replayable"};
 constexpr double kLargestStoredNumber = 1e9;
 
 QString json_text(std::string_view text) {
@@ -33,6 +35,7 @@ QJsonObject form_to_json(const LaunchForm& form) {
   Options options;
   options.mode = form.mode;
   options.api = form.api;
+  options.replayable = form.replayable;
   QJsonObject json = options_to_json(options, kFormOptions);
   json["program"] = form.program;
   json["arguments"] = form.arguments;
@@ -85,8 +88,8 @@ class SettingsReader {
 
   LaunchForm form() const {
     const Options chosen = options(kFormOptions);
-    return {text("program"),     text("arguments"), text("working_directory"),
-            text("environment"), chosen.mode,       chosen.api};
+    return {text("program"), text("arguments"), text("working_directory"), text("environment"),
+            chosen.mode,     chosen.api,        chosen.replayable};
   }
 
   KeyBindings keys() const {
