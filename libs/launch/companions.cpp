@@ -1,6 +1,6 @@
 #include "launch/companions.h"
 
-#include <algorithm>
+#include <set>
 
 #include "base/os/file.h"
 #include "base/text.h"
@@ -9,6 +9,31 @@
 #include "replay/recording.h"
 
 namespace sightline {
+namespace {
+
+constexpr std::string_view kRecorderLayerName = "VK_LAYER_LUNARG_gfxreconstruct";
+
+// Older loaders place a layer where they last find it, which for an installed one is after ours. So this
+// lists each manifest once, in the variable that replaces their search. False if there is no such layer.
+bool put_recorder_on_top(Variables& variables) {
+  std::string recorder;
+  std::string others;
+  std::set<std::string> names;
+  for (const Manifest& layer : read_loader_manifests(variables).layers) {
+    if (layer.is_implicit || !names.insert(layer.name).second) continue;
+    if (layer.name == kRecorderLayerName) {
+      recorder = os::absolute_path(layer.path);
+    } else {
+      others += concat(":", os::absolute_path(layer.path));
+    }
+  }
+  if (recorder.empty()) return false;
+  variables["VK_LAYER_PATH"] = recorder + others;
+  put_first(variables["VK_INSTANCE_LAYERS"], kRecorderLayerName);
+  return true;
+}
+
+}  // namespace
 
 std::optional<std::string> add_task_collector(Variables& variables, const Options& options,
                                               const std::string& layer_library) {
@@ -26,18 +51,20 @@ std::optional<std::string> add_task_collector(Variables& variables, const Option
   return std::nullopt;
 }
 
-Status add_api_recorder(Variables& variables, const std::string& directory) {
-  const std::vector<Manifest> layers = read_loader_manifests(variables).layers;
-  const auto recorder = std::find_if(layers.begin(), layers.end(),
-                                     [](const Manifest& layer) { return layer.name == kRecorderLayerName; });
-  if (recorder == layers.end()) {
+Status add_api_recorder(Variables& variables, const Options& options) {
+  if (options.replayable == Toggle::kOff) {
+    // Below our layer, the user's own would crash the program.
+    if (value_of(variables, "VK_INSTANCE_LAYERS").find(kRecorderLayerName) != std::string::npos)
+      put_recorder_on_top(variables);
+    return {};
+  }
+  if (!put_recorder_on_top(variables)) {
     return Error{concat("A replayable launch needs GFXReconstruct, whose layer was not found; ",
                         kHowToInstallGfxreconstruct, ".")};
   }
-  // The manifest alone: its directory would bring the layers beside it above ours.
-  put_layer_first(variables, kRecorderLayerName, recorder->path);
+  const std::string directory = os::absolute_path(options.capture_directory);
   variables[recording::kFileVariable] =
-      concat(os::absolute_path(directory), "/recording", recording::kEnding);
+      concat(directory, directory.ends_with('/') ? "" : "/", "recording", recording::kEnding);
   variables["GFXRECON_CAPTURE_FILE_TIMESTAMP"] = "false";
   // A recording that begins late would number its frames differently.
   for (const char* name : {"GFXRECON_CAPTURE_FRAMES", "GFXRECON_CAPTURE_TRIGGER", "GFXRECON_DISABLE"})

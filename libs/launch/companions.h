@@ -12,12 +12,12 @@ namespace sightline {
 std::optional<std::string> add_task_collector(Variables& variables, const Options& options,
                                               const std::string& layer_library);
 
-// Puts GFXReconstruct above all other explicit layers, so that none of them is in its recording.
-Status add_api_recorder(Variables& variables, const std::string& directory);
+// For a replayable launch, puts GFXReconstruct above all other explicit layers, so that none of them is in
+// its recording.
+Status add_api_recorder(Variables& variables, const Options& options);
 
 // Continues "...; ".
 constexpr std::string_view kHowToInstallGfxreconstruct =
     "install it (on Debian and Ubuntu: apt install gfxreconstruct), or the Vulkan SDK";
-constexpr std::string_view kRecorderLayerName = "VK_LAYER_LUNARG_gfxreconstruct";
 
 }  // namespace sightline

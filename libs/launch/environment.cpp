@@ -12,12 +12,16 @@
 namespace sightline {
 namespace {
 
-void put_first(std::string& list, std::string_view entry) {
-  std::string extended(entry);
-  for (const std::string_view other : split(list, ':')) {
-    if (!other.empty() && other != entry) extended += concat(":", other);
+// Older loaders order layers by the directories of their manifests, newer ones by name, so ours leads both.
+void add_layer(Variables& variables, const std::string& layer_directory) {
+  put_first(variables["VK_INSTANCE_LAYERS"], kLayerName);
+  put_first(variables["VK_ADD_LAYER_PATH"], layer_directory);
+  // This one makes the loader ignore VK_ADD_LAYER_PATH. Setting it ourselves would hide the system's layers.
+  if (std::string& only_path = variables["VK_LAYER_PATH"]; only_path.empty()) {
+    variables.erase("VK_LAYER_PATH");
+  } else {
+    put_first(only_path, layer_directory);
   }
-  list = extended;
 }
 
 void set_options(Variables& variables, const Options& options) {
@@ -70,16 +74,12 @@ Status check_variable(std::string_view entry) {
 
 }  // namespace
 
-// Older loaders order layers by the places of their manifests, newer ones by name, so it leads both.
-void put_layer_first(Variables& variables, std::string_view name, const std::string& place) {
-  put_first(variables["VK_INSTANCE_LAYERS"], name);
-  put_first(variables["VK_ADD_LAYER_PATH"], place);
-  // This one makes the loader ignore VK_ADD_LAYER_PATH. Setting it ourselves would hide the system's layers.
-  if (std::string& only_path = variables["VK_LAYER_PATH"]; only_path.empty()) {
-    variables.erase("VK_LAYER_PATH");
-  } else {
-    put_first(only_path, place);
+void put_first(std::string& list, std::string_view entry) {
+  std::string extended(entry);
+  for (const std::string_view other : split(list, ':')) {
+    if (!other.empty() && other != entry) extended += concat(":", other);
   }
+  list = extended;
 }
 
 std::vector<std::string> to_entries(const Variables& variables) {
@@ -130,7 +130,7 @@ Result<Options> effective_options(const LaunchProfile& profile) {
 std::vector<std::string> child_environment(const std::vector<std::string>& inherited, const Options& options,
                                            const std::string& layer_directory) {
   Variables variables = to_variables(inherited);
-  put_layer_first(variables, kLayerName, layer_directory);
+  add_layer(variables, layer_directory);
   set_options(variables, options);
   if (options.api == Api::kOpenGl) run_opengl_on_zink(variables);
   if (options.api == Api::kDirect3d) run_direct3d_on_vulkan(variables);
@@ -143,10 +143,7 @@ Result<LaunchEnvironment> launch_environment(const std::vector<std::string>& inh
   if (!layer_directory) return layer_directory.error();
   Variables variables = to_variables(child_environment(inherited, options, *layer_directory));
   std::optional<std::string> note = add_task_collector(variables, options, layer_library_path());
-  if (options.replayable == Toggle::kOn) {
-    if (const Status added = add_api_recorder(variables, options.capture_directory); !added)
-      return added.error();
-  }
+  if (const Status added = add_api_recorder(variables, options); !added) return added.error();
   return LaunchEnvironment{std::move(variables), std::move(note)};
 }
 

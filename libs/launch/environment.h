@@ -26,8 +26,8 @@ Result<std::vector<std::string>> parse_variables(std::string_view text);
 // The profile's options, changed by those of its variables that stand for one. Checks all its variables.
 Result<Options> effective_options(const LaunchProfile& profile);
 
-// `place` is its manifest, or a directory with that.
-void put_layer_first(Variables& variables, std::string_view name, const std::string& place);
+// For a list with colons.
+void put_first(std::string& list, std::string_view entry);
 
 // Entries are NAME=VALUE. The user's layers are kept, below ours. The options replace every inherited
 // SIGHTLINE_ setting, so a variable left over in a shell cannot start or redirect a capture.

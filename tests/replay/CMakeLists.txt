@@ -1,0 +1,2 @@
+sightline_add_test(replay_tests SOURCES replay_test.cpp LIBRARIES sightline_images sightline_launch sightline_layer_rig)
+add_dependencies(replay_tests sightline sightline-task-client sightline-window)

@@ -1,1 +1,2 @@
 target_sources(sightline PRIVATE replay_command.cpp)
+target_link_libraries(sightline PRIVATE sightline_replay)
