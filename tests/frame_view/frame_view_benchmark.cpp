@@ -47,10 +47,17 @@ double longest_stall(const std::function<void()>& act) {
     QApplication::processEvents();
   });
   QElapsedTimer quiet;
-  for (quiet.start(); quiet.elapsed() < kQuietMs; QThread::msleep(1)) {
+  quiet.start();
+  for (bool done = false; !done; QThread::msleep(2)) {
+    const bool was_quiet = quiet.elapsed() >= kQuietMs;
+    const bool has_workers = ui::worker_pool().activeThreadCount() != 0;
     const double stall = busy_ms([] { QApplication::processEvents(); });
     longest = std::max(longest, stall);
-    if (stall > 1 || ui::worker_pool().activeThreadCount() != 0) quiet.restart();
+    if (stall > 1 || has_workers) {
+      quiet.restart();
+    } else {
+      done = was_quiet;
+    }
   }
   return longest;
 }

@@ -80,7 +80,8 @@ void CommandPanel::set_up_list() {
   list_->setAlternatingRowColors(true);
   list_->setAllColumnsShowFocus(true);
   list_->setIndentation(fontMetrics().height() * 3 / 4);
-  list_->setIconSize({4, fontMetrics().height() * 3 / 4});
+  // The stripe of colour also sets the height of a row.
+  list_->setIconSize({4, fontMetrics().height() + 1});
   QHeaderView* header = list_->header();
   header->setSectionsClickable(true);
   header->setSortIndicator(-1, Qt::AscendingOrder);
@@ -120,7 +121,7 @@ void CommandPanel::size_columns() {
   const int last = model_->columnCount({}) - 1;
   for (int column = 1; column < last; ++column)
     list_->setColumnWidth(column, std::max(9 * line / 2, list_->header()->sectionSizeHint(column)));
-  list_->setColumnWidth(0, 18 * line);
+  list_->setColumnWidth(0, 21 * line);
   list_->setColumnWidth(last, 12 * line);
 }
 
@@ -159,8 +160,11 @@ void CommandPanel::select(inspect::NodeIndex node) {
   const QModelIndex index = model_->index_of(node);
   if (!index.isValid()) return list_->clearSelection();
   if (list_->currentIndex().siblingAtColumn(0) == index && list_->selectionModel()->isSelected(index)) return;
+  const QRect place = list_->visualRect(index);
+  const bool is_in_view =
+      place.height() > 0 && place.top() >= 0 && place.bottom() < list_->viewport()->height();
   list_->setCurrentIndex(index);
-  list_->scrollTo(index);
+  if (!is_in_view) list_->scrollTo(index, QAbstractItemView::PositionAtCenter);
 }
 
 void CommandPanel::begin_search() {

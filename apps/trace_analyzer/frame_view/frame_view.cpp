@@ -27,8 +27,8 @@
 namespace sightline::analyzer {
 namespace {
 
-// While a key is held, the details follow no more often than this.
-constexpr int kFrameDetailsDelayMs = 30;
+// The details are slow to lay out, so they wait until a key that is held has been let go.
+constexpr int kFrameDetailsDelayMs = 45;
 
 QTabWidget* make_frame_tabs(const QString& name) {
   auto* tabs = new QTabWidget;
@@ -130,7 +130,7 @@ class FrameView : public QWidget {
     contents->addTab(shaders_, "Shaders");
     if (!has_images) contents->setCurrentWidget(shaders_);
 
-    QSplitter* lower = make_frame_splitter(Qt::Horizontal, {{lists_, 40}, {details_, 24}, {contents, 36}});
+    QSplitter* lower = make_frame_splitter(Qt::Horizontal, {{lists_, 43}, {details_, 23}, {contents, 34}});
     QVBoxLayout* column = make_tight_column(*this);
     column->addWidget(banner);
     column->addWidget(make_frame_splitter(Qt::Vertical, {{chart_, 28}, {lower, 72}}), 1);
@@ -179,6 +179,7 @@ class FrameView : public QWidget {
 
   void show_tree(inspect::CommandTreePtr tree, std::shared_ptr<const inspect::Outline> outline) {
     const bool is_first = tree_ == nullptr;
+    selection_ = {};
     tree_ = std::move(tree);
     chart_->set_tree(tree_);
     commands_->set_tree(tree_, std::move(outline));
@@ -210,7 +211,7 @@ class FrameView : public QWidget {
   }
 
   void choose(FrameSelection selection) {
-    if (!tree_) return;
+    if (!tree_ || job_.is_running()) return;
     show_selection(selection);
     const QScopedValueRollback telling(telling_timeline_, true);
     if (timeline_) timeline_->select_slice(selected_slice());
@@ -225,7 +226,7 @@ class FrameView : public QWidget {
     images_->set_selection(*tree_, selection);
     shaders_->set_selection(tree_, selection);
     to_timeline_->setEnabled(selected_slice().has_value());
-    if (!details_timer_.isActive()) details_timer_.start();
+    details_timer_.start();
   }
 
   void reveal_on_timeline() {

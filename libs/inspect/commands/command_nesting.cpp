@@ -60,7 +60,9 @@ class CommandNester {
   CommandNester(const Store& store, const CapturedFrame& frame) : store_(store), frame_(frame), drafts_(1) {}
 
   bool add_queue(std::vector<QueueItem>& items, const Progress& progress) {
-    std::sort(items.begin(), items.end(), [](const auto& a, const auto& b) { return a.order() < b.order(); });
+    // The rows are sorted already, which suits a merge and is a bad case for std::sort.
+    std::stable_sort(items.begin(), items.end(),
+                     [](const auto& a, const auto& b) { return a.order() < b.order(); });
     const bool has_batches = std::any_of(items.begin(), items.end(),
                                          [](const QueueItem& item) { return item.kind == NodeKind::kBatch; });
     open_.clear();

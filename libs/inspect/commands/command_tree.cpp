@@ -98,6 +98,12 @@ CommandTree::CommandTree(const Store& store, const CapturedFrame& frame, std::ve
   figures_.assign(measures_.size(), std::vector<int64_t>(nodes_.size(), kUnmeasured));
   read_slices();
   add_up_groups();
+  // A program that enables a stage gets its statistics, though it may never use it.
+  for (MeasureIndex measure = measures_.size(); measure-- > std::size(kUsualMeasures);) {
+    if (figures_[measure][0] != 0) continue;
+    measures_.erase(measures_.begin() + static_cast<ptrdiff_t>(measure));
+    figures_.erase(figures_.begin() + static_cast<ptrdiff_t>(measure));
+  }
   total_pipelines();
   for (MeasureIndex measure = 0; measure < measures_.size(); ++measure) {
     measures_[measure].measured = std::any_of(figures_[measure].begin(), figures_[measure].end(),
