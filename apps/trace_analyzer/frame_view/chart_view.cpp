@@ -152,10 +152,10 @@ QString ChartView::tooltip_at(QPoint position) const {
   }
   if (const uint32_t pipeline = is_command ? tree.pipeline_of(chart.bars()[*bar].node) : inspect::kNone;
       pipeline != inspect::kNone) {
-    lines << short_display(concat("Pipeline: ", tree.pipelines()[pipeline].name));
+    lines << short_display(concat("With: ", tree.pipelines()[pipeline].name));
   }
   if (const inspect::NodeIndex pass = scene_.pass_of(*bar); pass != inspect::kNone)
-    lines << short_display(concat("Pass: ", tree.title_of(pass)));
+    lines << short_display(concat("In: ", tree.title_of(pass)));
   return lines.join('\n');
 }
 

@@ -1,6 +1,8 @@
 #include "trace_analyzer/frame_view/command_model.h"
 
 #include <QColor>
+#include <QFontMetrics>
+#include <QSize>
 
 #include "base/text.h"
 #include "trace_analyzer/frame_view/command_description.h"
@@ -10,6 +12,8 @@
 
 namespace sightline::analyzer {
 namespace {
+
+constexpr int kCommandRowPadding = 3;
 
 QString column_title_of(const inspect::Measure& measure) {
   return short_display(measure.title)
@@ -90,6 +94,8 @@ QVariant CommandModel::data(const QModelIndex& index, int role) const {
       return short_display(text_of(node, index.column()));
     case Qt::ToolTipRole:
       return measure ? QVariant() : ui::plain_tooltip(short_display(text_of(node, index.column())));
+    case Qt::SizeHintRole:
+      return QSize(0, QFontMetrics(QFont()).height() + kCommandRowPadding);
     case Qt::DecorationRole:
       return index.column() == 0 && shown.has_slice() ? color_of(tree_->store().name(shown.slice))
                                                       : QVariant();

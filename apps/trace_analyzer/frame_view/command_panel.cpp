@@ -80,8 +80,7 @@ void CommandPanel::set_up_list() {
   list_->setAlternatingRowColors(true);
   list_->setAllColumnsShowFocus(true);
   list_->setIndentation(fontMetrics().height() * 3 / 4);
-  // The stripe of colour also sets the height of a row.
-  list_->setIconSize({4, fontMetrics().height() + 1});
+  list_->setIconSize({4, fontMetrics().height() - 2});
   QHeaderView* header = list_->header();
   header->setSectionsClickable(true);
   header->setSortIndicator(-1, Qt::AscendingOrder);
@@ -150,6 +149,7 @@ void CommandPanel::show_outline(std::shared_ptr<const inspect::Outline> outline)
   } else {
     count_->setText(all == 0 ? "No commands listed" : short_display(grouped_count_of(all, "command")));
   }
+  list_->scrollToTop();
   select(selected_);
   on_searched(outline_);
 }
