@@ -78,7 +78,8 @@ void ShaderPanel::set_selection(inspect::CommandTreePtr tree, FrameSelection sel
 }
 
 QString ShaderPanel::why_no_shaders() const {
-  if (!tree_ || tree_->pipelines().empty())
+  if (!tree_) return "Reading the frame…";
+  if (tree_->pipelines().empty())
     return "This frame names no pipelines. For shaders, launch the program in Frame mode and capture a frame "
            "that draws or dispatches.";
   if (pipeline_ == inspect::kNone) return "Select a draw, a dispatch or a pipeline to see its shaders.";
