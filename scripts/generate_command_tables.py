@@ -127,7 +127,7 @@ class HookWriter:
             command,
             f'static constexpr StateCommand kCommand{{&{table}, "{STATE_KEYS.get(key, key)}", {dynamic}, {scopes}}};',
             values,
-            "if (CommandDescriber* describer = describer_of(commandBuffer)) describer->set_state(kCommand, &arguments);",
+            "if (auto* describer = describer_of(commandBuffer)) describer->set_state(kCommand, &arguments);",
             f"inner_table(commandBuffer).{self.call(command)};",
         )
 

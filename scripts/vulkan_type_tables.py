@@ -39,8 +39,8 @@ def upper_snake(name: str) -> str:
 class TypeTables:
     def __init__(self, registry: ElementTree.Element, header: str) -> None:
         self.header = header
-        self.types = {
-            element.get("name") or element.findtext("name", ""): element
+        self.types: dict[str, ElementTree.Element] = {
+            element.get("name") or element.findtext("name") or "": element
             for element in registry.findall("types/type")
             if for_vulkan(element)
         }
@@ -141,7 +141,9 @@ class TypeTables:
         stars, lengths = member.declaration.count("*"), re.findall(r"\[(\w+)\]", member.declaration)
         count = next((sibling for sibling in siblings if sibling.name == member.length), None)
         is_bit_field = ":" in member.declaration
-        if stars > 1 or len(lengths) > 1 or is_bit_field or (stars and member.length and not count):
+        # Of a sample mask, the first word is shown.
+        has_unknown_length = member.length and not count and member.type != "VkSampleMask"
+        if stars > 1 or len(lengths) > 1 or is_bit_field or (stars and has_unknown_length):
             return None
         all_bits = next((text for pattern, text in ALL_BITS if re.fullmatch(pattern, member.name)), "")
         if member.type == "void" and count:

@@ -62,7 +62,7 @@ CommandNotes::Range* CommandNotes::add_range(QuerySlots& source) noexcept {
 
 void CommandNotes::write(uint32_t index, const uint64_t* values, command_text::Absence absence,
                          std::string& out) const {
-  const CommandNote note = index != kDropped ? notes_[index] : CommandNote{.text_dropped = true};
+  const CommandNote note = index < notes_.size() ? notes_[index] : CommandNote{.text_dropped = true};
   command_text::begin(out, note.scope, note.text_dropped);
   if (note.pipeline != 0) command_text::add_pipeline(out, note.pipeline);
   if (note.statistics == 0) {

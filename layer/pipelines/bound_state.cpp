@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "layer/gpu/bound_shaders.h"
 
 namespace sightline::layer {
 namespace {
@@ -13,10 +12,8 @@ namespace {
 constexpr size_t kMostStateEntries = 128;
 
 uint8_t scopes_of(const StateCommand& command, Value arguments) {
-  if (const auto given = arguments.bits_of("pipelineBindPoint")) {
-    const auto point = bind_point_of(static_cast<VkPipelineBindPoint>(*given));
-    return point ? kGraphicsScope << static_cast<int>(*point) : 0;
-  }
+  if (const auto given = arguments.bits_of("pipelineBindPoint"))
+    return scope_set_of(bind_point_of(static_cast<VkPipelineBindPoint>(*given)));
   const auto stages = arguments.bits_of("stageFlags");
   if (!stages) return command.scopes;
   constexpr uint64_t kGraphicsStages =
@@ -87,7 +84,7 @@ StateValues values_of(std::string_view key, Value arguments, const ValueText& te
 
 }  // namespace
 
-void BoundState::set(const StateCommand& command, Value arguments, const ValueText& text) {
+uint8_t BoundState::set(const StateCommand& command, Value arguments, const ValueText& text) {
   const uint8_t scopes = scopes_of(command, arguments);
   const bool is_constants = command.key == "pushConstants";
   const StateValues values = is_constants ? StateValues() : values_of(command.key, arguments, text);
@@ -96,6 +93,7 @@ void BoundState::set(const StateCommand& command, Value arguments, const ValueTe
     if (is_constants) push_constants(scopes_[scope], arguments);
     for (const auto& [key, value] : values) put(scopes_[scope], key, value, command.dynamic_state);
   }
+  return scopes;
 }
 
 void BoundState::push_constants(ScopeState& state, Value arguments) {

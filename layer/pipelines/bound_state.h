@@ -5,6 +5,7 @@
 #include <map>
 
 #include "capture/events/pipelines/command_text.h"
+#include "layer/gpu/bound_shaders.h"
 #include "layer/pipelines/pipeline_record.h"
 #include "layer/pipelines/value_text.h"
 
@@ -15,6 +16,10 @@ constexpr uint8_t kGraphicsScope = 2;
 constexpr uint8_t kComputeScope = 4;
 constexpr uint8_t kRayScope = 8;
 constexpr uint8_t kAllScopes = kGraphicsScope | kComputeScope | kRayScope;
+
+inline uint8_t scope_set_of(std::optional<BindPoint> point) {
+  return point ? kGraphicsScope << static_cast<int>(*point) : 0;
+}
 
 struct StateCommand {
   const ValueType* arguments;
@@ -27,7 +32,8 @@ struct StateCommand {
 
 class BoundState {
  public:
-  void set(const StateCommand& command, Value arguments, const ValueText& text);
+  // Returns the set of scopes that it changed.
+  uint8_t set(const StateCommand& command, Value arguments, const ValueText& text);
   // Appends the lines that bring a reader up to date. They are repeated until they are confirmed.
   void write_changes(command_text::Scope scope, const PipelineRecord* pipeline, std::string& out);
   void confirm_changes(command_text::Scope scope);

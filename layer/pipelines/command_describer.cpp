@@ -27,7 +27,8 @@ CommandDescriber::CommandDescriber(CommandBuffer& buffer, CommandNotes& notes, b
       notes_(notes),
       module_(pipelines_of(buffer.device())),
       value_text_(buffer.device().objects, Pointer::kValid),
-      in_programs_query_(inherits_query) {}
+      in_programs_query_(inherits_query),
+      may_have_graphics_state_(buffer.is_secondary()) {}
 
 const DeviceTable& CommandDescriber::begin_command(const WorkCommand& command,
                                                    const void* arguments) noexcept {
@@ -92,14 +93,23 @@ PipelinePtr CommandDescriber::combine(const BoundShaders::ShaderObjects& objects
   return combined->parts.empty() ? nullptr : combined;
 }
 
+// Lavapipe 22.3 applies graphics state when any query begins, and crashes if no graphics pipeline goes with
+// it. Push constants for all stages, before a dispatch, are enough. Which release mended that is not known.
+bool CommandDescriber::query_would_crash_driver() const {
+  const DeviceCapabilities& capabilities = buffer_.device().capabilities;
+  return may_have_graphics_state_ && buffer_.bound().at(BindPoint::kGraphics) == BoundShaders::Binding() &&
+         (capabilities.driver.starts_with("llvmpipe Mesa 22.") ||
+          capabilities.driver.starts_with("llvmpipe Mesa 23."));
+}
+
 command_text::Absence CommandDescriber::begin_query(Counted counted) noexcept {
   using command_text::Absence;
   query_.reset();
   if (counted == Counted::kNothing) return Absence::kNone;
   if (counted == Counted::kUncountable) return Absence::kKindOfCommand;
   QuerySlots* slots = module_.statistics_slots(counted);
-  if (slots == nullptr) return Absence::kNoFeature;
   if (!buffer_.pool().timed) return Absence::kUntimedBuffer;
+  if (slots == nullptr || query_would_crash_driver()) return Absence::kNoFeature;
   if (!buffer_.may_query()) return Absence::kSimultaneous;
   if (in_programs_query_) return Absence::kProgramsQuery;
   query_ = notes_.take_queries(*slots, buffer_.view_count());
@@ -114,7 +124,11 @@ command_text::Absence CommandDescriber::begin_query(Counted counted) noexcept {
 void CommandDescriber::set_state(const StateCommand& command, const void* arguments) noexcept {
   const bool followed = guarded([&] {
     if (!state_) state_ = std::make_unique<BoundState>();
-    state_->set(command, Value{command.arguments, arguments}.unwrapped(), value_text_);
+    const Value values = Value{command.arguments, arguments}.unwrapped();
+    StateCommand aimed = command;
+    if (const auto handle = values.bits_of("descriptorUpdateTemplate"))
+      aimed.scopes = scope_set_of(module_.bind_point_of_template(*handle));
+    if ((state_->set(aimed, values, value_text_) & kGraphicsScope) != 0) may_have_graphics_state_ = true;
   });
   // Rather none than what has been replaced.
   if (!followed) forget_state();
@@ -122,6 +136,7 @@ void CommandDescriber::set_state(const StateCommand& command, const void* argume
 
 void CommandDescriber::forget_state() noexcept {
   state_.reset();
+  may_have_graphics_state_ = true;
 }
 
 void CommandDescriber::note_programs_query(VkQueryPool pool, bool begins) {

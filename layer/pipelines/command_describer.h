@@ -44,6 +44,7 @@ class CommandDescriber final : public Companion {
   void describe(const WorkCommand& command, const void* arguments);
   const PipelineRecord* bound_pipeline(command_text::Scope scope);
   PipelinePtr combine(const BoundShaders::ShaderObjects& objects) const;
+  bool query_would_crash_driver() const;
   command_text::Absence begin_query(Counted counted) noexcept;
 
   // Only while it records.
@@ -56,6 +57,7 @@ class CommandDescriber final : public Companion {
   std::array<BoundPipeline, kBindPoints> bound_;
   std::unordered_map<uint64_t, PipelinePtr> used_;
   bool in_programs_query_;
+  bool may_have_graphics_state_;
   uint32_t noted_capture_ = 0;
 
   // Of the command that is being recorded.

@@ -21,7 +21,12 @@ const DeviceTable& inner_table(const void* handle) {
 
 void forget_name(VkDevice handle, VkObjectType type, uint64_t object) noexcept {
   Device& device = device_of(handle);
-  if (!device.is_inherited()) guarded([&] { device.objects.forget(type, object); });
+  if (device.is_inherited()) return;
+  guarded([&] {
+    device.objects.forget(type, object);
+    if (type == VK_OBJECT_TYPE_DESCRIPTOR_UPDATE_TEMPLATE)
+      pipelines_of(device).note_template(object, std::nullopt);
+  });
 }
 
 // Sets also go with their pool, so a handle's name is forgotten when the handle comes again.
@@ -39,6 +44,25 @@ VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreate
   const VkResult result = inner_table(device).vkCreateImage(device, info, allocator, image);
   if (result == VK_SUCCESS) forget_name(device, VK_OBJECT_TYPE_IMAGE, id_of(*image));
   return result;
+}
+
+template <PFN_vkCreateDescriptorUpdateTemplate DeviceTable::*alias>
+VKAPI_ATTR VkResult VKAPI_CALL create_template(VkDevice handle,
+                                               const VkDescriptorUpdateTemplateCreateInfo* info,
+                                               const VkAllocationCallbacks* allocator,
+                                               VkDescriptorUpdateTemplate* created) {
+  const VkResult result = (inner_table(handle).*alias)(handle, info, allocator, created);
+  const Device& device = device_of(handle);
+  if (result == VK_SUCCESS && info->templateType != VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_DESCRIPTOR_SET &&
+      !device.is_inherited())
+    guarded(
+        [&] { pipelines_of(device).note_template(id_of(*created), bind_point_of(info->pipelineBindPoint)); });
+  return result;
+}
+
+template <PFN_vkCreateDescriptorUpdateTemplate DeviceTable::*alias>
+void wrap_template_creation(DeviceTable& table) {
+  if (table.*alias != nullptr) table.*alias = create_template<alias>;
 }
 
 #include "layer/command_tables.inc"
@@ -62,6 +86,8 @@ void install_describing_hooks(DeviceTable& table) {
   command_tables::install(table);
   table.vkAllocateDescriptorSets = command_tables::allocate_sets;
   table.vkCreateImage = command_tables::create_image;
+  command_tables::wrap_template_creation<&DeviceTable::vkCreateDescriptorUpdateTemplate>(table);
+  command_tables::wrap_template_creation<&DeviceTable::vkCreateDescriptorUpdateTemplateKHR>(table);
 }
 
 }  // namespace sightline::layer

@@ -28,15 +28,15 @@ class Creation {
       if (module_.has_driver_statistics() && operation_ == 0 && !guarded([&] { ask_for_statistics(); }))
         copies_.clear();
     }
-    const uint32_t capture = g_hot.recording;
+    uint32_t capture = g_hot.recording;
     const CompileTimer timer(function);
     const uint64_t start = now_ticks();
     const VkResult result = create(copies_.empty() ? infos_.data() : copies_.data());
     const uint64_t end = now_ticks();
     timer.stop(device_, result, static_cast<uint32_t>(infos_.size()));
     // As with the call's own slice.
-    guarded(
-        [&] { add_records(result, start, end, g_hot.continues_flight ? g_hot.collecting.load() : capture); });
+    if (capture == 0 && g_hot.continues_flight) capture = g_hot.recording;
+    guarded([&] { add_records(result, start, end, capture); });
     return result;
   }
 

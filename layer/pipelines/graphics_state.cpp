@@ -96,17 +96,10 @@ void add_depth_and_stencil(const VkGraphicsPipelineCreateInfo& info, const Pipel
 
 void add_multisample(const VkGraphicsPipelineCreateInfo& info, const PipelineRecord& record,
                      StateList& state) {
-  if (are_all_dynamic(record, {VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT,
-                               VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT}) ||
-      info.pMultisampleState == nullptr) {
-    return;
+  if (!are_all_dynamic(record, {VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT,
+                                VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT})) {
+    state.add_struct("Multisample", "VkPipelineMultisampleStateCreateInfo", info.pMultisampleState);
   }
-  state.add_struct("Multisample", "VkPipelineMultisampleStateCreateInfo", info.pMultisampleState);
-  if (record.has_dynamic(VK_DYNAMIC_STATE_SAMPLE_MASK_EXT) || info.pMultisampleState->pSampleMask == nullptr)
-    return;
-  std::string mask = "0x";
-  append_hex(*info.pMultisampleState->pSampleMask, 1, mask);
-  state.add("Multisample", "pSampleMask[0]", mask);
 }
 
 void add_color_blend(const VkGraphicsPipelineCreateInfo& info, const PipelineRecord& record,

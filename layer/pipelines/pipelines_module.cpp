@@ -116,6 +116,18 @@ bool PipelinesModule::counts_statistics(VkQueryPool pool) {
   return statistics_pools_.contains(pool);
 }
 
+void PipelinesModule::note_template(uint64_t handle, std::optional<BindPoint> point) {
+  const std::lock_guard lock(mutex_);
+  templates_.erase(handle);
+  if (point) templates_.emplace(handle, *point);
+}
+
+std::optional<BindPoint> PipelinesModule::bind_point_of_template(uint64_t handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = templates_.find(handle);
+  return found != templates_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 std::unique_ptr<DeviceModule> plan_pipelines(DevicePlan& plan, const Options& options) {
   return std::make_unique<PipelinesModule>(plan, options);
 }

@@ -38,6 +38,10 @@ class PipelinesModule final : public DeviceModule {
   // Of the program's own query pools.
   void note_query_pool(VkQueryPool pool, bool counts_statistics);
   bool counts_statistics(VkQueryPool pool);
+  // A command that pushes descriptors with a template does not say where to. Without a point, it is
+  // forgotten.
+  void note_template(uint64_t handle, std::optional<BindPoint> point);
+  std::optional<BindPoint> bind_point_of_template(uint64_t handle);
 
  private:
   static constexpr size_t kCountedKinds = 3;
@@ -55,6 +59,7 @@ class PipelinesModule final : public DeviceModule {
   std::mutex mutex_;
   EventWriter events_;
   std::unordered_set<VkQueryPool> statistics_pools_;
+  std::unordered_map<uint64_t, BindPoint> templates_;
 };
 
 // Every launch has it.

@@ -27,6 +27,7 @@ constexpr std::pair<VkDynamicState, std::string_view> kReplacedMembers[] = {
     {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, "topology"},
     {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, "stride"},
     {VK_DYNAMIC_STATE_LINE_STIPPLE_EXT, "lineStippleFactor lineStipplePattern"},
+    {VK_DYNAMIC_STATE_SAMPLE_MASK_EXT, "pSampleMask"},
     {VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, "blendEnable"},
     {VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT,
      "srcColorBlendFactor dstColorBlendFactor colorBlendOp srcAlphaBlendFactor dstAlphaBlendFactor "

@@ -29,7 +29,8 @@ constexpr std::string_view kStatisticNames[command_text::kMostStatistics] = {"ve
 // By Absence.
 constexpr std::string_view kAbsenceReasons[] = {
     "The reason is one that only a newer Sightline knows.",
-    "The device lacks the feature pipelineStatisticsQuery, or it could not be turned on.",
+    "The driver cannot count here: pipelineStatisticsQuery could not be turned on, or it is an old lavapipe, "
+    "which crashes on a query before any graphics pipeline.",
     "A statistics query of the program's was active or inherited, and Vulkan allows only one.",
     "Its command buffer is for simultaneous use and runs inside a pass, where a query cannot be reset.",
     "Sightline uses no queries in a protected command buffer, on a queue without timestamps, or on a group "
