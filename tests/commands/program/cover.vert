@@ -1,0 +1,6 @@
+#version 450
+// Each three vertices make a triangle that covers the viewport.
+void main() {
+  int corner = gl_VertexIndex % 3;
+  gl_Position = vec4(corner == 1 ? 3.0 : -1.0, corner == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}
