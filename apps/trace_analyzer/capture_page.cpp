@@ -1,6 +1,7 @@
 #include "trace_analyzer/capture_page.h"
 
 #include <QBoxLayout>
+#include <QPainter>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <algorithm>
@@ -15,6 +16,16 @@
 namespace sightline::analyzer {
 namespace {
 
+// In the dark theme the style alone hardly tells the current tab from the others.
+class ViewSwitcher : public QTabBar {
+ protected:
+  void paintEvent(QPaintEvent* event) override {
+    QTabBar::paintEvent(event);
+    const QRect tab = tabRect(currentIndex());
+    QPainter(this).fillRect(tab.left() + 1, height() - 2, tab.width() - 2, 2, palette().link());
+  }
+};
+
 View view_made_for(const Store& store) {
   const std::string_view mode = store.fact("Capture").value_or("");
   if (mode.starts_with("frame")) return View::kFrame;
@@ -24,7 +35,7 @@ View view_made_for(const Store& store) {
 }  // namespace
 
 CapturePage::CapturePage(const DocumentPtr& document, const ViewState& state, QWidget* parent)
-    : QWidget(parent), switcher_(new QTabBar), stack_(new QStackedWidget) {
+    : QWidget(parent), switcher_(new ViewSwitcher), stack_(new QStackedWidget) {
   ViewContext context{document, nullptr, [this](View view) { show_view(view); },
                       [this](const std::string& path) { emit open_requested(ui::from_path(path)); }};
   timeline_page_ = new TimelinePage(context, state);

@@ -35,8 +35,10 @@ std::vector<SideBySide> side_by_side_figures(const FrameStatistics& statistics, 
 }
 
 std::vector<Figure> waiting_figures(const Store& store, const Pacing& pacing) {
-  return {{"Present mode", fact_of_frames(store, "Present mode").value_or("n/a"), ""},
-          {"Refresh rate", fact_of_frames(store, "Refresh rate").value_or("n/a"), ""},
+  return {{"Present mode", fact_of_frames(store, "Present mode").value_or("n/a"),
+           "as the program's swapchain has it"},
+          {"Refresh rate", fact_of_frames(store, "Refresh rate").value_or("n/a"),
+           "known only where the driver or the window system tells it"},
           {"Acquire and present", time_figure(pacing.display_wait_ms), "mean time blocked in them, a frame"},
           {"Sleep", time_figure(pacing.sleep_ms), "mean time asleep outside Vulkan, a frame"},
           {"CPU-to-GPU latency", time_figure(pacing.gpu_latency_ms),

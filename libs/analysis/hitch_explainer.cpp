@@ -203,8 +203,7 @@ class HitchExplainer {
   Found lack_of_core() const {
     const int64_t rest = excess_ - starved_.growth.ns();
     const int64_t usual = frame_.cpu.duration() - excess_;
-    if (starved_.growth.ns() < enough_ || rest > std::max({usual / 2, int64_t{4'000'000}, excess_ / 20}))
-      return std::nullopt;
+    if (starved_.growth.ns() < enough_ || rest > std::max<int64_t>(usual / 2, 4'000'000)) return std::nullopt;
     const std::string& thread = store_.tracks()[*around_.subject.costs->thread].info.name;
     HitchCause found =
         cause(Kind::kDescheduled, concat("Thread \"", thread, "\" was descheduled: waiting for a core"),

@@ -83,7 +83,14 @@ bool add_percentiles(const Store& store, const Scope& scope, std::span<const Row
 
 std::optional<RangeStatistics> range_statistics(const Store& store, const Scope& scope, size_t most_names,
                                                 Progress& progress) {
-  const std::vector<RowPart> parts = rows_in_scope(store, scope);
+  std::vector<RowPart> parts = rows_in_scope(store, scope);
+  const bool is_own_capture = store.fact("Capture").has_value();
+  std::erase_if(parts, [&](const RowPart& part) {
+    // These tell again of time that threads and passes already have.
+    const TrackKind kind = store.tracks()[part.track].info.kind;
+    return kind == TrackKind::kThreadStates || kind == TrackKind::kStackSamples ||
+           kind == TrackKind::kHardwareCounters || (is_own_capture && kind == TrackKind::kCpuCore);
+  });
   WorkMeter meter(progress, 2 * count_slices(parts));
   RangeStatistics statistics;
   TotalsByName totals(store);

@@ -47,6 +47,8 @@ std::string budget_sentences(Verdict verdict, const FrameBudget& budget) {
     text += concat(" Acquire and present take ", budget_part(budget, *budget.display_wait_ms), ".");
   if (matters(budget.sleep_ms))
     text += concat(" The thread sleeps for ", budget_part(budget, *budget.sleep_ms), ".");
+  if (verdict == Verdict::kCpu && !budget.sleep_ms)
+    text += " Sleep was not measured, so a frame limiter would look the same.";
   if (verdict == Verdict::kVsync && budget.refresh_ms)
     text += concat(" The display refreshes every ", budget_time(*budget.refresh_ms), ".");
   return text;
@@ -64,12 +66,12 @@ std::string_view advice_for(Verdict verdict, const FrameBudget& budget) {
                    "the cost. Faster CPU code will not help.";
     case Verdict::kCpu:
       if (share(budget.sleep_ms) > share(budget.cpu_busy_ms))
-        return "The presenting thread sleeps while another works: shorten or split the busiest thread's "
+        return "The frame's thread sleeps while another works: shorten or split the busiest thread's "
                "work.";
       return neither_is_full
                  ? "The CPU has the larger part but also waits: overlap it with the GPU by keeping "
                    "two frames in flight, then shorten its longest tasks and calls."
-                 : "Shorten the presenting thread's longest tasks and calls, or move them to other "
+                 : "Shorten the longest tasks and calls of the frame's thread, or move them to other "
                    "threads. Cheaper shaders will not help.";
     case Verdict::kVsync:
       return "The program keeps up with the display. To see what would bound it next, present with "

@@ -6,6 +6,6 @@ sightline_add_test(analyzer_model_tests
   LIBRARIES analyzer_sample_capture sightline_analyzer_model)
 
 sightline_add_test(analyzer_window_tests
-  SOURCES files_test.cpp panels_test.cpp window_fixture.cpp
+  SOURCES files_test.cpp panels_test.cpp summary_test.cpp window_fixture.cpp
   LIBRARIES analyzer_sample_capture sightline_analyzer_window)
 add_dependencies(analyzer_window_tests sightline-analyzer VkLayer_sightline)

@@ -91,6 +91,28 @@ TEST(FirstLook, IsAtTheFrameThatTheCaptureWasSavedFor) {
   EXPECT_EQ(view_for("999"), (Interval{10, 40}));
 }
 
+TEST(FirstLook, FoldsWhatTheLayerSampled) {
+  StoreBuilder builder;
+  const ProcessId process = builder.add_process(1, "game");
+  builder.add_fact(process, "Capture", "trace, pass detail");
+  builder.add_sample(
+      builder.add_track({process, TrackKind::kCounter, rank::kGpuState, "GPU state", "GPU clock"}), 0, 1);
+  for (const TrackInfo& info :
+       {TrackInfo{process, TrackKind::kThread, rank::kThreads, "Threads", "main"},
+        TrackInfo{process, TrackKind::kStackSamples, rank::kThreads + 2, "Stacks", "main"}}) {
+    builder.add_slice(builder.add_track(info), {"work", "app"}, {{0, 10}});
+  }
+  builder.add_sample(
+      builder.add_track({process, TrackKind::kCounter, rank::kCounters, "Counters", "Enemies"}), 0, 1);
+  const TrackTree tree(std::move(builder).finish());
+  std::vector<std::string> folded;
+  for (const NodeId group : tree[TrackTree::kRoot].children) {
+    if (tree[group].starts_collapsed) folded.push_back(tree[group].title);
+  }
+  EXPECT_THAT(folded, ElementsAre("GPU state", "Stacks"));
+  EXPECT_EQ(tree[tree[TrackTree::kRoot].children.front()].title, "Threads");
+}
+
 TEST(FirstLook, ShowsSomeGraphsOfATraceOfCountersOnly) {
   StoreBuilder builder;
   for (const uint32_t pid : {1, 2}) {

@@ -80,6 +80,33 @@ TEST_F(Imported, ReportLabelsASampledLogBeforeItsPercentiles) {
   EXPECT_THAT(sightline("report mango.csv").out, testing::ContainsRegex("Sampled log.*Median"));
 }
 
+TEST_F(Imported, ReportJudgesALogOnlyIfItHasBusyTimes) {
+  std::string timed = "Application,ProcessID,CPUStartTime,FrameTime,CPUBusy,CPUWait,GPUBusy\n";
+  std::string bare = "os,cpu,gpu\nLinux,A,B\nfps,frametime,elapsed\n";
+  for (int64_t row = 1, now = 0; row <= 30; ++row) {
+    const int64_t ms = row == 15 ? 50 : 10;
+    timed += concat("game.exe,1,", now, ",", ms, ",2,", ms - 2, ",", ms, "\n");
+    now += ms;
+    bare += concat(1000 / ms, ",", ms, ",", now * 1'000'000, "\n");
+  }
+  scratch.write("timed.csv", timed);
+  scratch.write("bare.csv", bare);
+  const Json judged = json_of("report --json timed.csv");
+  EXPECT_EQ(judged["verdict"], "gpu");
+  EXPECT_EQ(judged["verdict_runs"],
+            Json::parse(R"([{"first_frame": 1, "last_frame": 30, "verdict": "gpu"}])"));
+  EXPECT_EQ(judged["hitches"].at(0)["cause_kind"], "gpu_work");
+  EXPECT_THAT(sightline("report timed.csv").out,
+              testing::ContainsRegex(
+                  "Verdict: GPU-bound.*Frame 15[^\n]*GPU work as a whole.*= frames / their total"));
+
+  const Json unjudged = json_of("report --json bare.csv");
+  EXPECT_EQ(unjudged["verdict"], "unknown");
+  EXPECT_THAT(unjudged["verdict_details"]["evidence"].get<std::string>(), HasSubstr("does not say"));
+  EXPECT_TRUE(unjudged["hitches"].at(0)["cause"].is_null());
+  EXPECT_TRUE(unjudged["findings"].is_null());
+}
+
 TEST_F(Imported, ExportWritesEachFormat) {
   for (const std::string name : {"out.json", "out.pftrace", "out.csv"}) {
     ASSERT_EQ(sightline("export presents.csv -o " + name).status, 0);

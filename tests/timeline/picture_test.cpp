@@ -3,6 +3,7 @@
 #include <QToolTip>
 
 #include "base/text.h"
+#include "capture/timeline/verdict.h"
 #include "support/slices.h"
 #include "timeline/pane_fixture.h"
 #include "trace_analyzer/timeline/overview_strip.h"
@@ -23,6 +24,19 @@ bool has_color(const QImage& image, const QRect& area, const QColor& color) {
 
 QRect around(QPoint centre, int reach) {
   return QRect(centre, centre).adjusted(-reach, -reach, reach, reach);
+}
+
+TEST_F(Pane, PaintsAndExplainsEachFramesVerdict) {
+  open(game_document());
+  const auto in_band = [&](std::string_view frame) {
+    return QPoint(centre_of(in_view(frame)).x() + 30, scene().band().top() + 1);
+  };
+  EXPECT_EQ(picture().pixelColor(in_band("Frame 46")), ui::color_of(Verdict::kGpu));
+  EXPECT_EQ(picture().pixelColor(in_band("Frame 45")), ui::color_of(Verdict::kIdle));
+  EXPECT_THAT(tooltip_at(in_band("Frame 46")),
+              testing::StartsWith("Frame 46: GPU-bound\nOf a frame of 16.0 ms, the GPU is busy for 9.50 ms"));
+  open(phone_document());
+  EXPECT_TRUE(scene().band().isEmpty());
 }
 
 TEST_F(Pane, PaintsWorkInItsColourInBothThemes) {

@@ -1,6 +1,7 @@
 #include "trace_analyzer/model/track_tree.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "base/text.h"
@@ -28,17 +29,26 @@ void fold_samples(const Store& store, std::vector<TrackNode>& nodes) {
     const TrackKind kind = track.info.kind;
     return kind == TrackKind::kThreadStates || kind == TrackKind::kStackSamples ||
            (is_own_capture && (kind == TrackKind::kCpuCore ||
-                               (kind == TrackKind::kCounter && track.info.group_rank >= rank::kGpuState &&
-                                (track.info.group_rank < rank::kAsync || track.info.thread != 0))));
+                               (kind == TrackKind::kCounter && track.info.group_rank < rank::kAsync)));
   };
-  for (TrackNode& node : nodes) {
-    if (node.kind == TrackNode::Kind::kProcess) continue;
-    const auto first = store.tracks().begin() + node.track;
-    // Folded, a track keeps its first row: one batch of a deep queue, the root of a stack.
-    if (std::all_of(first, store.tracks().begin() + node.end_track, is_sampled) ||
-        (node.is_track() && first->info.kind == TrackKind::kQueuedBatches && node.rows > kMostQueuedRows)) {
-      node.starts_collapsed = true;
+  const auto holds_samples = [&](NodeId id) {
+    const auto tracks = store.tracks().begin();
+    return nodes[id].kind != TrackNode::Kind::kProcess &&
+           std::all_of(tracks + nodes[id].track, tracks + nodes[id].end_track, is_sampled);
+  };
+  for (NodeId id = 0; id < nodes.size(); ++id) {
+    TrackNode& node = nodes[id];
+    if (node.kind == TrackNode::Kind::kProcess) {
+      std::stable_partition(node.children.begin(), node.children.end(), std::not_fn(holds_samples));
+      continue;
     }
+    // Folded, a track keeps its first row. A queue's counters shrink to one, but in a folded group only the
+    // heading need be opened.
+    const bool is_deep_queue = node.is_track() &&
+                               store.tracks()[node.track].info.kind == TrackKind::kQueuedBatches &&
+                               node.rows > kMostQueuedRows;
+    if (is_deep_queue || (holds_samples(id) && !(node.is_track() && nodes[node.parent].starts_collapsed)))
+      node.starts_collapsed = true;
   }
 }
 

@@ -152,7 +152,10 @@ QVariant FigureModel::data(const QModelIndex& index, int role) const {
     case Qt::TextAlignmentRole:
       return alignment_of(*column);
     case Qt::ForegroundRole:
-      return column->kind == ColumnKind::kText && index.column() > 0 && !column->edit
+      // The first text is what the row is about.
+      return column->kind == ColumnKind::kText && !column->edit &&
+                     std::any_of(table_.columns.data(), column,
+                                 [](const Column& earlier) { return earlier.kind == ColumnKind::kText; })
                  ? ui::theme_colors().muted_text
                  : QVariant();
     default:

@@ -96,9 +96,8 @@ class SummaryView : public QScrollArea {
   void add_verdict() {
     const RunVerdict& run = conclusions_.verdict;
     const bool is_known = run.verdict != Verdict::kUnknown;
-    SummaryCard& card = place(
-        answers_,
-        new SummaryCard(std::string(label_of(run.verdict)) + (is_known ? "" : " what bounds it"), 1.45));
+    SummaryCard& card =
+        place(answers_, new SummaryCard(std::string(is_known ? label_of(run.verdict) : "No verdict"), 1.45));
     if (!conclusions_.band.empty()) card.add(make_share_bar(run));
     card.add_text(run.evidence);
     card.add_text(run.advice);
