@@ -113,13 +113,15 @@ void compile(Game& game) {
                                          shader_stage(game.device, Shader::kCountCompute),
                                          game.counters.layout()};
   // One small shader compiles too fast to stand out on every machine.
-  for (const int64_t end = os::thread_cpu_ns() + kStall / 2; os::thread_cpu_ns() < end;) {
-    VkPipeline pipeline{};
-    check(vkCreateComputePipelines(game.device.handle(), {}, 1, &info, nullptr, &pipeline));
-    game.device.set_name(VK_OBJECT_TYPE_PIPELINE, pipeline, "Water");
-    game.device.on_destruction(
-        [device = game.device.handle(), pipeline] { vkDestroyPipeline(device, pipeline, nullptr); });
-  }
+  constexpr uint32_t kCount = 400;
+  const std::vector infos(kCount, info);
+  std::vector<VkPipeline> pipelines(kCount);
+  VkDevice device = game.device.handle();
+  check(vkCreateComputePipelines(device, {}, kCount, infos.data(), nullptr, pipelines.data()));
+  for (VkPipeline pipeline : pipelines) game.device.set_name(VK_OBJECT_TYPE_PIPELINE, pipeline, "Water");
+  game.device.on_destruction([device, pipelines] {
+    for (VkPipeline pipeline : pipelines) vkDestroyPipeline(device, pipeline, nullptr);
+  });
 }
 
 void allocate(Game& game) {

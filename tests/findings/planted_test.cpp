@@ -46,7 +46,7 @@ class Planted : public Rig {
 
 TEST_F(Planted, CompileIsNamedAndFoundInsideAFrame) {
   play("compile");
-  EXPECT_THAT(cause_within(), testing::StartsWith("compile|Water|"));
+  EXPECT_THAT(cause_within(), testing::StartsWith("compile|Water and 399 more|"));
   EXPECT_THAT(found(), testing::Contains("pipeline_creation"));
 }
 

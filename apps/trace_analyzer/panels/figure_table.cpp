@@ -8,9 +8,9 @@
 #include <QtMath>
 #include <utility>
 
+#include "trace_analyzer/comparison/dense_table.h"
 #include "trace_analyzer/panels/figure_model.h"
 #include "trace_analyzer/panels/panel_support.h"
-#include "ui/table_copy.h"
 
 namespace sightline::analyzer {
 namespace {
@@ -31,26 +31,11 @@ class BarDelegate : public QStyledItemDelegate {
 
 FigureTable::FigureTable(const QString& name, QWidget* parent)
     : QTableView(parent), model_(new FigureModel(this)) {
-  setObjectName(name);
-  setAccessibleName(name);
   setModel(model_);
+  set_up_dense_table(*this, name);
   setItemDelegate(new BarDelegate(this));
-  setFrameShape(QFrame::NoFrame);
-  setShowGrid(false);
-  setWordWrap(false);
-  setAlternatingRowColors(true);
-  setTabKeyNavigation(false);
-  setSelectionBehavior(SelectRows);
   setEditTriggers(DoubleClicked);
-  setHorizontalScrollMode(ScrollPerPixel);
-  verticalHeader()->hide();
-  verticalHeader()->setMinimumSectionSize(1);
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-  horizontalHeader()->setHighlightSections(false);
   horizontalHeader()->setMinimumSectionSize(4 * fontMetrics().height());
-  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-  setSortingEnabled(true);
-  ui::make_copyable(*this);
   connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
     // With these the click only adds to what is to be copied.
     if (QGuiApplication::keyboardModifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier)) return;
