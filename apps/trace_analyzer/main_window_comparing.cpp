@@ -15,9 +15,13 @@ namespace sightline::analyzer {
 
 void MainWindow::choose_file_to_compare() {
   const QString changed = current_tab()->path();
-  const QString path = QFileDialog::getOpenFileName(this, "Choose the Base to Compare With",
-                                                    QFileInfo(changed).path(), kOpenableFiles);
-  if (!path.isEmpty()) compare(path, changed);
+  auto* dialog =
+      new QFileDialog(this, "Choose the Base to Compare With", QFileInfo(changed).path(), kOpenableFiles);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, changed](const QString& base) { compare(base, changed); });
+  dialog->open();
 }
 
 void MainWindow::compare(const QString& base_path, const QString& changed_path) {

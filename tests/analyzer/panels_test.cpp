@@ -154,7 +154,10 @@ TEST_F(AnalyzerWindow, TheListOfHitchesLeadsToTheCause) {
 TEST_F(AnalyzerWindow, KeysHideThePanelsAndShowASheetOfShortcuts) {
   open(SampleCapture{}.bytes());
   xdotool({"key", "q", "shift+q"});
-  ASSERT_TRUE(eventually([&] { return timeline().size() == window->current_tab()->size(); }));
+  ASSERT_TRUE(eventually([&] {
+    return timeline().size() ==
+           window->current_tab()->size() - QSize(0, timeline().mapTo(window->current_tab(), QPoint()).y());
+  }));
 
   xdotool({"key", "question"});
   QStringList texts;

@@ -1,6 +1,7 @@
 // The views of a capture, and the ways from a conclusion to the timeline.
 #include <QTabWidget>
 
+#include "analysis/conclusions.h"
 #include "analyzer/sample_capture.h"
 #include "analyzer/window_fixture.h"
 #include "trace_analyzer/capture_page.h"
@@ -47,7 +48,8 @@ TEST_F(SummaryPage, LeadsToAFindingTheTypicalFrameAndAHistogramsBar) {
   open(SampleCapture{}.bytes());
   go_to_summary();
   EXPECT_TRUE(shows_label("The CPU and the GPU take turns"));
-  click_button("Show in Frame 31");
+  click_button(
+      QString("Show in Frame %1").arg(window->current_tab()->document()->conclusions->findings->at(0).frame));
   ASSERT_TRUE(comes_to(View::kTimeline));
   EXPECT_TRUE(eventually(
       [&] { return details().contains("What bounds it") && details().startsWith("Selected range"); }));

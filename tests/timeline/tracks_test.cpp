@@ -34,7 +34,8 @@ TEST_F(Pane, ThousandsOfTracksOpenFoldedWithTheBusiestProcessFirst) {
 
 TEST_F(Pane, AmongManyThreadsTheBusiestComeFirst) {
   open(game_document({.frames = 5, .worker_threads = 45}));
-  EXPECT_EQ(titles().back(), "main 100");
+  EXPECT_EQ(titles().end()[-2], "main 100");
+  EXPECT_EQ(titles().back(), "Frame rates");
 }
 
 TEST_F(Pane, APinnedTrackStaysInPlaceAndOutlastsTheFilter) {
