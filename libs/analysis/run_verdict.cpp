@@ -32,6 +32,12 @@ std::string budget_part(const FrameBudget& budget, double ms) {
   return concat(budget_time(ms), " (", percent_text(ms / *budget.frame_ms), ")");
 }
 
+// As a program that submits in bursts does, whose frames wait for the work of earlier ones.
+bool mostly_waits_for_gpu(const FrameBudget& budget) {
+  if (!budget.cpu_busy_ms || !budget.sleep_ms || budget.display_wait_ms) return false;
+  return *budget.cpu_busy_ms + *budget.sleep_ms <= (1 - kBusyShare) * *budget.frame_ms;
+}
+
 std::string budget_sentences(Verdict verdict, const FrameBudget& budget) {
   std::string text = concat(budget.frames == 1 ? "Of a frame of " : "Of a mean frame of ",
                             budget_time(*budget.frame_ms), ", ");
@@ -47,6 +53,11 @@ std::string budget_sentences(Verdict verdict, const FrameBudget& budget) {
     text += concat(" Acquire and present take ", budget_part(budget, *budget.display_wait_ms), ".");
   if (matters(budget.sleep_ms))
     text += concat(" The thread sleeps for ", budget_part(budget, *budget.sleep_ms), ".");
+  if (verdict == Verdict::kGpu && mostly_waits_for_gpu(budget) &&
+      budget.gpu_busy_ms < kBusyShare * *budget.frame_ms) {
+    text += concat(" Waiting for submitted work takes ",
+                   budget_part(budget, *budget.frame_ms - *budget.cpu_busy_ms - *budget.sleep_ms), ".");
+  }
   if (verdict == Verdict::kCpu && !budget.sleep_ms)
     text += " Sleep was not measured, so a frame limiter would look the same.";
   if (verdict == Verdict::kVsync && budget.refresh_ms)
@@ -56,7 +67,8 @@ std::string budget_sentences(Verdict verdict, const FrameBudget& budget) {
 
 std::string_view advice_for(Verdict verdict, const FrameBudget& budget) {
   const auto share = [&](std::optional<double> ms) { return ms.value_or(0) / *budget.frame_ms; };
-  const bool neither_is_full = std::max(share(budget.cpu_busy_ms), share(budget.gpu_busy_ms)) < kBusyShare;
+  const bool neither_is_full = !mostly_waits_for_gpu(budget) &&
+                               std::max(share(budget.cpu_busy_ms), share(budget.gpu_busy_ms)) < kBusyShare;
   switch (verdict) {
     case Verdict::kGpu:
       return neither_is_full
