@@ -45,6 +45,16 @@ class Replay : public Rig {
     EXPECT_THAT(files_ending(scratch().path(), ""), testing::Each(Not(HasSubstr("out.sltrace"))));
   }
 
+  static Words presented_texels(const Store& store) {
+    Words found;
+    for (const CapturedImage& image : list_images(store)) {
+      if (image.role != ImageRole::kPresented) continue;
+      const Result<Pixels> pixels = decode_image(image);
+      if (!pixels) throw std::runtime_error(pixels.error().message);
+      found.emplace_back(pixels->texels().begin(), pixels->texels().end());
+    }
+    return found;
+  }
   static std::vector<uint64_t> whole_frames_of(const Store& store) {
     std::vector<uint64_t> numbers;
     for (const Frame& frame : store.main_frames()->frames) {
@@ -65,6 +75,7 @@ class Replay : public Rig {
 TEST_F(Replay, GivesTheLiveFramesCommandsAndImageWithoutTheHud) {
   ASSERT_TRUE(ran_cleanly(
       sightline(concat("record --mode frame --skip-frames 6 -o live.sltrace -- ", kSmallCube, " --c 9"))));
+  const Store live = open_capture(scratch().file("live.sltrace"));
   const Outcome recorded = record_cube(9, "--mode stream --hud full");
   ASSERT_TRUE(ran_cleanly(recorded));
   ASSERT_THAT(recordings(), SizeIs(1));
@@ -77,6 +88,10 @@ TEST_F(Replay, GivesTheLiveFramesCommandsAndImageWithoutTheHud) {
   // The replayer draws into an image of its own, and copies that.
   EXPECT_THAT(commands_of(frame),
               ElementsAre("vkCmdDraw", testing::AnyOf("vkCmdBlitImage", "vkCmdCopyImage")));
+  ASSERT_THAT(presented_texels(live), SizeIs(1));
+  EXPECT_TRUE(presented_texels(frame) == presented_texels(live));
+  // The cube turns with each frame, so the comparison would notice a wrong one.
+  EXPECT_FALSE(presented_texels(replayed("a.sltrace", 8)) == presented_texels(live));
   expect_refusal(sightline("replay frame.sltrace --frame 8 -o out.sltrace"), "replayed frame itself");
 }
 
@@ -146,15 +161,16 @@ TEST_F(Replay, AStreamAndTheFlightRecorderReplayAfterACrash) {
 TEST_F(Replay, ShowsProgressAndCanBeCancelled) {
   ASSERT_TRUE(ran_cleanly(record_cube(20)));
   const std::string pid_file = scratch().file("pid");
-  // Paused, it never reaches the frame.
+  // A replayer that presents for ever, and whose frame is never captured.
   std::filesystem::create_directory(scratch().file("bin"));
-  scratch().write_script("bin/gfxrecon-replay", concat("echo $$ > ", pid_file, "; PATH=", environment["PATH"],
-                                                       " exec gfxrecon-replay --pause-frame 10 \"$@\""));
+  scratch().write_script(
+      "bin/gfxrecon-replay",
+      concat("echo $$ > ", pid_file, "; unset SIGHTLINE_OUTPUT SIGHTLINE_SKIP_FRAMES; exec ", kSmallCube));
   environment["PATH"] = concat(scratch().file("bin"), ":", environment["PATH"]);
 
   Child replay(command("replay a.sltrace --frame 20 -o out.sltrace"));
   const auto has_progress = [&] {
-    return testing::Value(replay.err(), testing::ContainsRegex("frame 20: [1-4]?[1-9]%"));
+    return testing::Value(replay.err(), testing::ContainsRegex("frame 20: [1-9][0-9]%"));
   };
   ASSERT_TRUE(wait_until([&] { return has_progress() || !replay.is_running(); }));
   EXPECT_TRUE(has_progress()) << replay.err();

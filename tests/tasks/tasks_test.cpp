@@ -125,11 +125,13 @@ TEST_F(Tasks, ADomainIsTurnedOffByTheLaunchOrByItsFlags) {
 
 TEST_F(Tasks, PauseIgnoreAndDetachConcernOnlyItt) {
   record(
-      "begin Game Around, call pause, task Game Paused, add Game Count 2, zone Zone, begin Game Half, "
+      "begin Game Around, call pause, task Game Paused, add Game Count 2, add Game Count 5, zone Zone, begin "
+      "Game Half, "
       "call resume, end Game, add Game Count 1, end Game, threads: 1, call thread_ignore, task Game Ignored, "
       "done, task Game Resumed, call detach, call resume, task Game Detached");
   EXPECT_THAT(tasks(), ElementsAre("Around", "Zone", "Resumed"));
-  EXPECT_THAT(values_of("Game: Count"), ElementsAre(3));
+  // The service thread may have seen the value that it resumed with.
+  EXPECT_THAT(values_of("Game: Count"), testing::AnyOf(ElementsAre(8), ElementsAre(7, 8)));
 }
 
 TEST_F(Tasks, IttCanBeOffAndAUsersOwnCollectorStays) {
