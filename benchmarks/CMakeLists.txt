@@ -24,5 +24,6 @@ set_tests_properties(Benchmark.EverySightlineSetupRuns PROPERTIES TIMEOUT 180 FA
 add_subdirectory(hud)
 add_subdirectory(store)
 if(SIGHTLINE_BUILD_WINDOWS)
+  add_subdirectory(compare)
   add_subdirectory(paint)
 endif()

@@ -185,7 +185,8 @@ class ComparisonView : public QStackedWidget {
     table_->resizeColumnsToContents();
     for (int section = 0; section < ChangeModel::kSections; ++section)
       table_->setColumnWidth(section, std::min(table_->columnWidth(section) + line / 2, 24 * line));
-    table_->setColumnWidth(ChangeModel::kBar, 19 * line);
+    // So that the heading's figures stand at the ends of the axis.
+    table_->setColumnWidth(ChangeModel::kBar, table_->horizontalHeader()->sectionSizeHint(ChangeModel::kBar));
     show_gate();
     follow_selection();
     setCurrentWidget(results_);
