@@ -32,9 +32,12 @@ std::string note_for(const Attachment& attachment, const Plane& plane, const Tex
   return note;
 }
 
-std::string_view obstacle_to_resolving(const Attachment& attachment, const ImageFeatures& features,
-                                       Resolver::Pass pass) {
+std::string_view obstacle_to_resolving(const Device& device, const Attachment& attachment,
+                                       const ImageFeatures& features, Resolver::Pass pass) {
   if (attachment.planes[0].aspect != Aspect::kColour) {
+    // It reads layer 0 whatever the view says.
+    if (device.capabilities.driver.starts_with("llvmpipe") && attachment.layers != std::vector{0U})
+      return "Lavapipe cannot resolve multisampled depth beyond the first layer.";
     return features.resolves_depth || pass == Resolver::Pass::kDynamic
                ? ""
                : "The driver cannot resolve multisampled depth.";
@@ -67,7 +70,7 @@ Result<AttachmentCopy> AttachmentCopy::plan(const Device& device, const ImageFea
                                             StagingMemory& memory, std::vector<Picture>& pictures) {
   const bool is_multisampled = attachment.view.image.samples != 1;
   const std::string_view obstacle = attachment.obstacle.empty() && is_multisampled
-                                        ? obstacle_to_resolving(attachment, features, pass)
+                                        ? obstacle_to_resolving(device, attachment, features, pass)
                                         : attachment.obstacle;
   if (!obstacle.empty()) return Error{std::string(obstacle)};
 

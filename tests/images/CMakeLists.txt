@@ -10,4 +10,3 @@ sightline_add_test(image_tests
   LIBRARIES sightline_images sightline_hud sightline_layer_rig ${XCB_LIBRARY})
 target_include_directories(image_tests SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 add_dependencies(image_tests sightline sightline-scenes sightline-window)
-set_target_properties(image_tests sightline-scenes PROPERTIES UNITY_BUILD ON)

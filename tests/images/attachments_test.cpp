@@ -120,6 +120,12 @@ void expect_target(const Store& store, const Scene& scene, uint32_t frame, std::
 
 void expect_scene(const Store& store, const Scene& scene, uint32_t frame) {
   expect_target(store, scene, frame, "colour", ImageRole::kColour, Aspect::kColour);
+  if (scene.samples != 1 && scene.layers != 1 && store.fact("GPU").value_or("").starts_with("llvmpipe")) {
+    const std::vector<CapturedImage> depth =
+        images_named(store, concat(scene.name, "/depth"), Aspect::kDepth);
+    EXPECT_THAT(depth.at(0).missing, HasSubstr("beyond the first layer"));
+    return;
+  }
   if (scene.depth != VK_FORMAT_UNDEFINED)
     expect_target(store, scene, frame, "depth", ImageRole::kDepth, Aspect::kDepth);
   if (scenes::has_stencil(scene.depth))
@@ -248,6 +254,21 @@ TEST_P(Attachments, AreNotTakenWithoutMemory) {
   EXPECT_THAT(list_images(store), testing::IsEmpty());
   EXPECT_THAT(std::string(store.fact("Images").value_or("")), HasSubstr("--image-memory is 0"));
   EXPECT_THAT(slices(store, category::kOwnWork), testing::IsEmpty());
+}
+
+using AttachmentsOnATiler = ScenesRig;
+ON_PLATFORMS(AttachmentsOnATiler, std::vector{Platform::kSystem});
+
+// The program itself checks that each image is of the size that was promised.
+TEST_P(AttachmentsOnATiler, AreStoredAndMadeSourcesOfCopiesOnlyInAFrameLaunch) {
+  const Environment tiler{{"SHIM_TILER", "1"}};
+  const ScenarioRun traced = draw("passes 1", with_shim(capturing(), tiler));
+  EXPECT_GT(traced.total("shim_discarded_attachments"), 0);
+  EXPECT_EQ(traced.total("shim_sources_of_copies"), 0);
+  const ScenarioRun framed =
+      draw("passes 1", with_shim(with(capturing(), {{"SIGHTLINE_MODE", "frame"}}), tiler));
+  EXPECT_EQ(framed.total("shim_discarded_attachments"), 0);
+  EXPECT_GT(framed.total("shim_sources_of_copies"), 0);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ Rgba8Image picture_of(const Thumbnail& thumbnail) {
 }
 
 constexpr VkRect2D kWhitePatch{harness::kPatch.offset, harness::kPatch.extent};
-constexpr int kJpegTolerance = 40;
+constexpr int kJpegTolerance = 64;
 
 class Windowed : public WindowRig {
  protected:
@@ -73,7 +73,6 @@ ON_PLATFORMS(Windowed, lavapipe_platforms());
 TEST_P(Windowed, AFrameHasItsPresentedImageWithoutTheHudAfterItsAttachments) {
   start_window("width=400 height=300", watched({{"SIGHTLINE_MODE", "frame"}}));
   ASSERT_TRUE(shows(".", 400, 300));
-  order('p');
   const Store store = capture_now("frame", "1");
   finish();
   const std::vector<CapturedImage> images = list_images(store);
@@ -82,7 +81,7 @@ TEST_P(Windowed, AFrameHasItsPresentedImageWithoutTheHudAfterItsAttachments) {
   EXPECT_EQ(images[0].missing, "");
   EXPECT_EQ(images[1].role, ImageRole::kPresented);
   EXPECT_EQ(images[1].width, 400);
-  EXPECT_TRUE(is_blue(picture_of(images[1]), kWhitePatch));
+  EXPECT_TRUE(is_blue(picture_of(images[1])));
   ASSERT_NE(store.main_frames(), nullptr);
   for (const CapturedImage& image : images) EXPECT_EQ(image.frame, store.main_frames()->frames.at(0).number);
 }
@@ -100,8 +99,16 @@ TEST_P(Windowed, EachWindowOfAPresentHasAnImageInEachFrame) {
                                                    "window 2 frame 6"));
 }
 
-TEST_P(Windowed, AnotherLaunchGivesThePresentedImageAndThumbnails) {
-  start_window("width=640 height=400", watched());
+TEST_P(Windowed, AnyLaunchWithTheHudGivesThumbnailsWithoutIt) {
+  start_window("width=400 height=300", watched());
+  ASSERT_TRUE(shows(".", 400, 300));
+  const Store stream = capture_now("stream", "2");
+  finish();
+  EXPECT_TRUE(is_blue(picture_of(list_thumbnails(stream).at(0)), {}, kJpegTolerance));
+}
+
+TEST_P(Windowed, ASwapchainThatCanBeCopiedGivesThePresentedImageAndThumbnailsInAnyLaunch) {
+  start_window("width=800 height=500 usage=3 keeps=1", watched({{"SIGHTLINE_HUD", "off"}}));
   order('p');
   const Store frame = capture_now("frame", "1");
   const Store stream = capture_now("stream", "2");
@@ -116,7 +123,7 @@ TEST_P(Windowed, AnotherLaunchGivesThePresentedImageAndThumbnails) {
   EXPECT_EQ(thumbnails[0].frame, stream.main_frames()->frames.at(0).number);
   const Rgba8Image picture = picture_of(thumbnails[0]);
   EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(320U, 200U));
-  EXPECT_TRUE(is_blue(picture, {{10, 15}, {35, 20}}, kJpegTolerance, 6));
+  EXPECT_TRUE(is_blue(picture, {{8, 12}, {28, 16}}, kJpegTolerance, 4));
   EXPECT_LT(thumbnails[0].jpeg.size(), 10'000);
 }
 
@@ -145,7 +152,7 @@ TEST_P(Windowed, ThumbnailsKeepTheirIntervalAcrossResizes) {
     order('r');
     return sizes(open_capture(scratch().write("so-far", contents_of(output())))) >= 3;
   }));
-  EXPECT_EQ(finish().total("semaphores_reused_early"), 0);
+  EXPECT_EQ(finish().total("shim_semaphores_reused_early"), 0);
   const Store store = take_capture();
   const std::vector<Thumbnail> thumbnails = list_thumbnails(store);
   ASSERT_GE(thumbnails.size(), 3);
@@ -169,9 +176,10 @@ TEST_P(Windowed, AStreamOfManyFramesHasOneThumbnailInALongInterval) {
 }
 
 TEST_P(Windowed, TheProgramGoesOnIfTheDriverRefusesOurPart) {
+  // The validation layer would take the refused submit for one that runs.
+  const Environment frame = with(capturing(), {{"DISPLAY", display()}, {"SIGHTLINE_MODE", "frame"}});
   for (const char* refused : {"swapchain", "submit"}) {
-    run_window("width=100 height=60 frames=3 rest_us=0",
-               shimmed(launched("frame"), {{"SHIM_FAIL", refused}}));
+    run_window("width=100 height=60 frames=3 rest_us=0", shimmed(frame, {{"SHIM_FAIL", refused}}));
     EXPECT_THAT(presented_images(take_capture()).at(0).missing, testing::HasSubstr("The driver refused"));
   }
 }

@@ -4,6 +4,6 @@ layout(location = 0) in float more_blue;
 layout(location = 0) flat out vec4 painted;
 
 void main() {
-  gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex & 2) * 2 - 1, depth, 1);
+  gl_Position = vec4((gl_VertexIndex & 1) * 2 - 1, (gl_VertexIndex & 2) - 1, depth, 1);
   painted = colour + vec4(0, 0, more_blue, 0);
 }

@@ -45,11 +45,11 @@ VkPipeline create_painter(harness::Device& device, const Scene& scene, VkPipelin
       VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0, 1, &binding, 1, &attribute};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, nullptr, 0,
-      VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkViewport whole{0, 0, static_cast<float>(scene.size.width), static_cast<float>(scene.size.height),
-                         0, 1};
+      VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+  // Lavapipe 22 lets samples leak past a scissor, so the rectangles are viewports.
+  const VkRect2D whole{{}, scene.size};
   const VkPipelineViewportStateCreateInfo viewport{
-      VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &whole, 1};
+      VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, nullptr, 1, &whole};
   const VkPipelineRasterizationStateCreateInfo raster{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
   const VkSampleMask first_half = 0b0011;
@@ -75,7 +75,7 @@ VkPipeline create_painter(harness::Device& device, const Scene& scene, VkPipelin
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = 1,
       .pAttachments = &opaque};
-  const VkDynamicState states[] = {VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_STENCIL_REFERENCE};
+  const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_STENCIL_REFERENCE};
   const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                  nullptr, 0, 2, states};
   const VkPipelineRenderingCreateInfo formats{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,

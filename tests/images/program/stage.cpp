@@ -161,9 +161,16 @@ void Stage::paint(VkCommandBuffer commands, int index) const {
   const Paint& paint = kPaints[index];
   if (scene_.draws) {
     vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_VERTEX_BIT, 0, offsetof(Paint, stencil), &paint);
-    vkCmdSetScissor(commands, 0, 1, &paint.area);
+    const auto [corner, size] = paint.area;
+    const VkViewport viewport{static_cast<float>(corner.x),
+                              static_cast<float>(corner.y),
+                              static_cast<float>(size.width),
+                              static_cast<float>(size.height),
+                              0,
+                              1};
+    vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetStencilReference(commands, VK_STENCIL_FACE_FRONT_AND_BACK, paint.stencil);
-    return vkCmdDraw(commands, 3, 1, 0, 0);
+    return vkCmdDraw(commands, 4, 1, 0, 0);
   }
   const VkClearAttachment clears[] = {{VK_IMAGE_ASPECT_COLOR_BIT, 0, colour_value(scene_, paint)},
                                       {targets_.depth.aspects, 0, depth_value(paint)}};

@@ -81,8 +81,8 @@ PFN_vkVoidFunction hook_or(std::string_view name, PFN_vkVoidFunction next) {
   if (name.ends_with("KHR") || name.ends_with("EXT")) name.remove_suffix(3);
   const std::vector own = {HOOK(vkGetInstanceProcAddr, for_instance), HOOK(vkGetDeviceProcAddr, for_device),
                            HOOK(vkCreateDevice, create_device)};
-  for (const std::vector<Hook>& hooks :
-       {own, display_hooks(), queue_hooks(), clock_hooks(), recording_hooks(), present_hooks()}) {
+  for (const std::vector<Hook>& hooks : {own, tiler_hooks(), display_hooks(), queue_hooks(), clock_hooks(),
+                                         recording_hooks(), present_hooks()}) {
     for (Hook hook : hooks) {
       if (hook.name.ends_with("KHR") || hook.name.ends_with("EXT")) hook.name.remove_suffix(3);
       if (hook.name == name) return hook.function;

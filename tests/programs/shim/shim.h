@@ -6,6 +6,7 @@
 //   SHIM_CALIBRATION=      none, offset (12 s wrong) or vague (seconds wrong, and it says so)
 //   SHIM_HIDDEN_EXTENSION= a device extension to hide
 //   SHIM_REFRESH_HZ=N      a display with vsync and VK_GOOGLE_display_timing
+//   SHIM_TILER=1           reports discarded attachments, and makes sources of copies larger
 //   SHIM_TIME_PRESENTS=1   reports the CPU time of each present in the driver
 //   SHIM_PRESENTS=1        10-bit and HDR windows, presents from every family, and reports on both; with it:
 //   SHIM_HIDDEN_MODES=N    present modes to hide, a bit for each
@@ -71,6 +72,9 @@ void forget_presents_of(VkSemaphore semaphore);
 // display.cpp
 bool has_display();
 std::vector<Hook> display_hooks();
+
+// tiler.cpp
+std::vector<Hook> tiler_hooks();
 
 // recordings.cpp
 std::vector<Hook> recording_hooks();
