@@ -88,18 +88,16 @@ void leave_out_warm_up(Run& base, Run& changed) {
   changed.leave_out_first(count);
 }
 
-std::optional<Estimate> telling_estimate(const Times& base, const Times& changed, size_t subjects) {
-  const size_t comparisons = 2 * subjects;
-  const std::optional<Estimate> typical =
-      estimate_change(base.ms, changed.ms, Statistic::kTypical, comparisons);
+std::optional<Estimate> telling_estimate(const Times& base, const Times& changed, const Company& company) {
+  const std::optional<Estimate> typical = estimate_change(base.ms, changed.ms, Statistic::kTypical, company);
   if (!typical) return std::nullopt;
-  const Estimate mean = *estimate_change(base.ms, changed.ms, Statistic::kMean, comparisons);
+  const Estimate mean = *estimate_change(base.ms, changed.ms, Statistic::kMean, company);
   const bool spikes_grew = mean.low_percent > std::max(0.0, typical->percent);
   const bool spikes_shrank = typical->low_percent <= 0 && mean.high_percent < std::min(0.0, typical->percent);
   return spikes_grew || spikes_shrank ? mean : *typical;
 }
 
-void measure(Change& change, const Times& base, const Times& changed, size_t subjects) {
+void measure(Change& change, const Times& base, const Times& changed, const Company& company) {
   const auto count = [](Measured& side, const Times& times) {
     side.timed = times.ms.size();
     side.untimed = times.untimed;
@@ -107,7 +105,7 @@ void measure(Change& change, const Times& base, const Times& changed, size_t sub
   };
   count(change.base, base);
   count(change.changed, changed);
-  change.estimate = telling_estimate(base, changed, subjects);
+  change.estimate = telling_estimate(base, changed, company);
   if (!change.estimate) return;
   change.base.ms = change.estimate->base_ms;
   change.changed.ms = change.estimate->changed_ms;
@@ -137,6 +135,22 @@ std::optional<std::vector<PassSeries>> compared_passes(const Store& store, const
   return passes;
 }
 
+double shared_shift_of(const std::vector<PassMatch>& matches, const std::vector<PassSeries>& base_passes,
+                       const Run& base, const std::vector<PassSeries>& changed_passes, const Run& changed) {
+  std::vector<double> shifts;
+  for (const PassMatch& match : matches) {
+    if (!match.by) continue;
+    const Times before = base.times_of(base_passes[*match.base]);
+    const Times after = changed.times_of(changed_passes[*match.changed]);
+    if (std::min(before.ms.size(), after.ms.size()) < kLeastSamples) continue;
+    if (const double shift = std::log(typical_of(after.ms) / typical_of(before.ms)); std::isfinite(shift))
+      shifts.push_back(shift);
+  }
+  if (shifts.empty()) return 0;
+  std::sort(shifts.begin(), shifts.end());
+  return (shifts[(shifts.size() - 1) / 2] + shifts[shifts.size() / 2]) / 2;
+}
+
 }  // namespace
 
 std::optional<Comparison> compare_captures(const Store& base, const Store& changed, Progress& progress) {
@@ -153,13 +167,16 @@ std::optional<Comparison> compare_captures(const Store& base, const Store& chang
   constexpr std::pair<Subject, std::string_view> kWholeFrame[] = {
       {Subject::kFrameTime, "Frame time"}, {Subject::kCpuBusy, "CPU busy"}, {Subject::kGpuBusy, "GPU busy"}};
   const std::vector<PassMatch> matches = match_passes(*base_passes, *changed_passes);
-  const size_t subjects =
-      std::size(kWholeFrame) +
-      std::count_if(matches.begin(), matches.end(), [](const PassMatch& match) { return match.by; });
+  Company company{.shared_shift =
+                      shared_shift_of(matches, *base_passes, base_run, *changed_passes, changed_run)};
+  // Each row is estimated by both statistics.
+  company.comparisons =
+      2 * (std::size(kWholeFrame) +
+           std::count_if(matches.begin(), matches.end(), [](const PassMatch& match) { return match.by; }));
   Comparison comparison{base_run.counts(), changed_run.counts()};
   for (const auto& [subject, title] : kWholeFrame) {
     Change& change = comparison.changes.emplace_back(Change{subject, std::string(title)});
-    measure(change, base_run.times_of(subject), changed_run.times_of(subject), subjects);
+    measure(change, base_run.times_of(subject), changed_run.times_of(subject), company);
   }
   for (const PassMatch& match : matches) {
     if (!progress.report(comparison.changes.size(), matches.size() + std::size(kWholeFrame)))
@@ -174,7 +191,7 @@ std::optional<Comparison> compare_captures(const Store& base, const Store& chang
     const Times before = match.base ? take((*base_passes)[*match.base], base_run, change.base) : Times();
     const Times after =
         match.changed ? take((*changed_passes)[*match.changed], changed_run, change.changed) : Times();
-    measure(change, before, after, subjects);
+    measure(change, before, after, company);
     // A capture with too few frames shows too little to say that a pass is gone.
     const bool sees_enough = (match.base ? changed_run : base_run).counts().compared >= kLeastSamples;
     if (!match.by && sees_enough) change.outcome = match.base ? Outcome::kRemoved : Outcome::kAdded;

@@ -20,6 +20,9 @@ constexpr double kResolutionMs = 0.002;
 // run cannot measure that, so it is allowed for: this much always, and more where frames jitter.
 constexpr double kLeastDrift = 0.02;
 constexpr double kDriftPerJitter = 1.25;
+// A shift that the passes share counts as drift too, but only as far as the jitter makes that plausible.
+constexpr double kSharedDriftPerJitter = 4;
+constexpr double kMostSharedDrift = 0.25;
 
 double mean_of(std::span<const float> times) {
   return std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
@@ -137,7 +140,7 @@ size_t warm_up_length(std::span<const float> frame_times) {
 }
 
 std::optional<Estimate> estimate_change(std::span<const float> base, std::span<const float> changed,
-                                        Statistic statistic, size_t comparisons) {
+                                        Statistic statistic, const Company& company) {
   if (std::min(base.size(), changed.size()) < kLeastSamples) return std::nullopt;
   Estimate estimate{statistic, level_of(base, statistic), level_of(changed, statistic)};
   const double base_ms = std::max(estimate.base_ms, kLeastMs);
@@ -151,11 +154,14 @@ std::optional<Estimate> estimate_change(std::span<const float> base, std::span<c
   const double error =
       std::sqrt(scatter.variance * static_cast<double>(ratios.size())) / static_cast<double>(kept);
   const double risk =
-      (100 - kConfidencePercent) / 100.0 / static_cast<double>(std::max<size_t>(comparisons, 1));
+      (100 - kConfidencePercent) / 100.0 / static_cast<double>(std::max<size_t>(company.comparisons, 1));
   const double sampling = student_bound(risk, kept - 1) * error;
 
   const double jitter = std::hypot(jitter_of(base) / base_ms, jitter_of(changed) / changed_ms);
-  const double drift = std::hypot(kLeastDrift, kDriftPerJitter * jitter, std::sqrt(scatter.wander));
+  const double shared =
+      std::min({std::abs(company.shared_shift), kSharedDriftPerJitter * jitter, kMostSharedDrift});
+  const double drift =
+      std::hypot(kLeastDrift, std::max(kDriftPerJitter * jitter, shared), std::sqrt(scatter.wander));
   const double margin =
       std::hypot(sampling, drift, std::log1p(kResolutionMs / std::min(base_ms, changed_ms)));
 

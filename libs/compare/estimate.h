@@ -26,10 +26,17 @@ struct Estimate {
   double high_percent = 0;
 };
 
-// Times are in milliseconds, in the order of their frames. The intervals of `comparisons` such estimates hold
-// together with kConfidencePercent. Nothing with fewer than kLeastSamples.
+// What an estimate must know of the others that are made with it.
+struct Company {
+  // The intervals of this many hold together with kConfidencePercent.
+  size_t comparisons = 1;
+  // How far the median pass moved, as the logarithm of a ratio. A machine that drifts moves them all.
+  double shared_shift = 0;
+};
+
+// Times are in milliseconds, in the order of their frames. Nothing with fewer than kLeastSamples.
 std::optional<Estimate> estimate_change(std::span<const float> base, std::span<const float> changed,
-                                        Statistic statistic, size_t comparisons);
+                                        Statistic statistic, const Company& company);
 
 // Of at least one time.
 double typical_of(std::span<const float> times);

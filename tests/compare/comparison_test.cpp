@@ -72,7 +72,7 @@ TEST(Estimate, MoreComparisonsAndLingeringNoiseWidenTheInterval) {
     brief.push_back(i / 10 % 2 == 0 ? 9 : 11);
   }
   const auto high = [&](const std::vector<float>& times, size_t comparisons) {
-    return diff::estimate_change(steady, times, diff::Statistic::kTypical, comparisons)->high_percent;
+    return diff::estimate_change(steady, times, diff::Statistic::kTypical, {comparisons})->high_percent;
   };
   EXPECT_GT(high(brief, 100), high(brief, 1) + 2);
   EXPECT_GT(high(lingering, 1), high(brief, 1) + 2);
@@ -107,6 +107,17 @@ TEST(Comparison, NoiseOfEveryKindPassesNineteenTimesInTwentyAndHidesNoLargeChang
   }
   EXPECT_GE(passed, kPairs * 19 / 20);
   EXPECT_GE(caught, kPairs * 19 / 20);
+}
+
+TEST(Comparison, AShiftOfAllPassesIsDriftOnlyOnANoisyMachine) {
+  const auto all_slower = [](MadeUpRun run) {
+    for (MadeUpPass& pass : run.passes) pass.ms *= 1.25;
+    return run;
+  };
+  const MadeUpRun noisy{.frames = 600, .jitter = 0.04};
+  EXPECT_THAT(regressions(compared(noisy, all_slower(noisy)), 5), testing::Not(Contains(kLighting)));
+  EXPECT_THAT(regressions(compared(noisy, with_lighting_times(1.25, noisy)), 5), Contains(kLighting));
+  EXPECT_THAT(regressions(compared({}, all_slower({})), 5), testing::SizeIs(5));
 }
 
 TEST(Comparison, WarmUpAndLoneSpikesAreNoRegression) {
