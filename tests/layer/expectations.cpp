@@ -15,8 +15,12 @@ std::map<std::string, size_t> executed_commands(const ScenarioRun& run) {
   return counts;
 }
 
-void expect_commands(const Store& store, const ScenarioRun& run) {
-  const std::vector<Slice> commands = slices(store, category::kCommand);
+void expect_commands(const Store& store, const ScenarioRun& run, bool has_barriers) {
+  std::vector<Slice> commands = slices(store, category::kCommand);
+  // Scenarios keep no account of them.
+  if (has_barriers)
+    std::erase_if(commands,
+                  [](const Slice& command) { return command.name.starts_with("vkCmdPipelineBarrier"); });
   EXPECT_EQ(count_by_name(commands), executed_commands(run));
   expect_each_draw_once(store, run);
   const std::vector<Slice> untimed = marked(commands, "untimed");
@@ -98,8 +102,8 @@ void expect_complete(const Store& store, const ScenarioRun& run, std::string_vie
   }
   EXPECT_EQ(sum_of(slices(store, category::kBatch), "draws"), draws);
   EXPECT_EQ(sum_of(render_passes(store), "draws"), draws);
-  if (detail == "draw") {
-    expect_commands(store, run);
+  if (detail != "pass") {
+    expect_commands(store, run, detail == "frame");
   } else {
     EXPECT_EQ(slices(store, category::kCommand).size(), 0U);
   }

@@ -71,6 +71,11 @@ class Scenario : public Rig, public testing::WithParamInterface<Case> {
  protected:
   Platform platform() const override { return std::get<0>(GetParam()); }
 
+  Environment launch_for(std::string_view state) const {
+    if (state == "frame") return with(capturing(), {{"SIGHTLINE_MODE", "frame"}, {"SIGHTLINE_FRAMES", "0"}});
+    return state == "idle" ? idle() : capturing(state);
+  }
+
   // `below` adds the layers that go under ours.
   template <class Below>
   void expect_undisturbed_and_complete(Below below) {
@@ -83,9 +88,9 @@ class Scenario : public Rig, public testing::WithParamInterface<Case> {
     if (const auto reason = reason_to_skip(baseline)) GTEST_SKIP() << *reason;
     ASSERT_TRUE(ran_cleanly(baseline)) << "The scenario is at fault: no profiler was loaded.";
 
-    for (const std::string_view state : {"idle", "pass", "draw"}) {
+    for (const std::string_view state : {"idle", "pass", "draw", "frame"}) {
       SCOPED_TRACE(state);
-      const ScenarioRun run = run_under(state == "idle" ? idle() : capturing(state));
+      const ScenarioRun run = run_under(launch_for(state));
       ASSERT_TRUE(ran_cleanly(run));
       // The result hash is among these, and so is all that the shim saw.
       EXPECT_EQ(run.values, baseline.values);
