@@ -124,7 +124,8 @@ FrameTable::FrameTable(FrameColumnsPtr columns) : model_(new FrameTableModel(std
   header.setTextElideMode(Qt::ElideMiddle);
   const int line = fontMetrics().height();
   for (int section = 0; section < header.count(); ++section) {
-    const int least = section == FrameTableModel::kVerdict ? 6 * line : 9 * line / 2;
+    const bool is_wide = section == FrameTableModel::kVerdict || FrameTableModel::column_at(section);
+    const int least = is_wide ? 6 * line : 9 * line / 2;
     setColumnWidth(section, std::clamp(header.sectionSizeHint(section), least, 14 * line));
   }
   connect(&header, &QHeaderView::sortIndicatorChanged, this, &FrameTable::order_changed);
