@@ -39,6 +39,15 @@ void load_device_functions(Device& device, const Instance& instance) {
   if (device.next.vkResetQueryPool == nullptr) device.next.vkResetQueryPool = device.next.vkResetQueryPoolEXT;
 }
 
+// Once its blobs are written, the service thread lets go of it.
+void withdraw(Device& device) {
+  const int64_t deadline = os::monotonic_ns() + kLongestBlobWait;
+  while (device.has_unwritten(g_hot.collecting) && device.runtime->is_serving() &&
+         os::monotonic_ns() < deadline)
+    os::sleep_ns(os::kMillisecond);
+  device.runtime->remove_device(device);
+}
+
 }  // namespace
 
 Device::Device() = default;
@@ -111,17 +120,24 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
   return VK_SUCCESS;
 }
 
+void abandon_devices_of(const Instance& instance) {
+  std::vector<Device*> leaked;
+  g_devices.for_each([&](Device& device) {
+    if (device.instance == &instance && !device.is_inherited()) leaked.push_back(&device);
+  });
+  for (Device* device : leaked) {
+    device->timeline->collect();
+    withdraw(*device);
+    device->instance = nullptr;
+  }
+}
+
 void around_vkDestroyDevice(Device& device, Function function, PFN_vkDestroyDevice next,
                             const VkAllocationCallbacks* allocator) {
   VkDevice handle = device.handle;
   Runtime& runtime = *device.runtime;
   guarded([&] { device.timeline->finish(); });
-  guarded([&] {
-    const int64_t deadline = os::monotonic_ns() + kLongestBlobWait;
-    while (device.has_unwritten(g_hot.collecting) && runtime.is_serving() && os::monotonic_ns() < deadline)
-      os::sleep_ns(os::kMillisecond);
-  });
-  guarded([&] { runtime.remove_device(device); });
+  guarded([&] { withdraw(device); });
   g_devices.erase(dispatch_key(handle));
   delete &device;
   const CallTimer timer(function);

@@ -68,4 +68,8 @@ inline Device& device_of(const void* handle) {
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                                              const VkAllocationCallbacks* allocator, VkDevice* handle);
 
+// Before their instance goes, and with it perhaps the driver. Programs do leak devices at shutdown, and the
+// service thread must not go on using those.
+void abandon_devices_of(const Instance& instance);
+
 }  // namespace sightline::layer

@@ -42,6 +42,17 @@ class HandleMap {
     if (Node* node = node_with(key, key)) node->key = nullptr;
   }
 
+  // `visit` must not change the map.
+  template <class Visit>
+  void for_each(Visit visit) {
+    const std::lock_guard lock(mutex_);
+    for (Node& head : buckets_) {
+      for (Node* node = &head; node != nullptr; node = node->next) {
+        if (node->key != nullptr) visit(*node->value);
+      }
+    }
+  }
+
  private:
   struct Node {
     std::atomic<const void*> key{nullptr};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "layer/device.h"
 #include "layer/failure.h"
 #include "layer/recorder.h"
 #include "layer/service/runtime.h"
@@ -116,6 +117,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
 VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle, const VkAllocationCallbacks* allocator) {
   if (handle == VK_NULL_HANDLE) return;
   const std::unique_ptr<Instance> instance(&instance_of(handle));
+  if (instance->runtime->is_current()) guarded([&] { abandon_devices_of(*instance); });
   g_instances.erase(dispatch_key(handle));
   instance->destroy(handle, allocator);
   instance->runtime->release();

@@ -23,12 +23,12 @@ KnownSurfaces& known_surfaces() {
   return *known;
 }
 
-RefreshAnswer ask_display_server(VkSurfaceKHR surface) {
+uint32_t ask_display_server(VkSurfaceKHR surface) {
   std::unique_lock lock(known_surfaces().mutex);
   const auto found = known_surfaces().questions.find(surface);
   const RefreshQuestion question = found != known_surfaces().questions.end() ? found->second : nullptr;
   lock.unlock();
-  return question ? question() : RefreshAnswer();
+  return question ? question() : 0;
 }
 
 bool waits_for_display(VkPresentModeKHR mode) {
@@ -85,21 +85,20 @@ DisplayWatch::Swapchain& DisplayWatch::find(VkSwapchainKHR handle) {
   return swapchains_[handle];
 }
 
-void DisplayWatch::ask_refresh(VkSwapchainKHR handle, Swapchain& swapchain) const {
+void DisplayWatch::ask_driver_for_refresh(VkSwapchainKHR handle, Swapchain& swapchain) const {
   swapchain.asked_ns = os::monotonic_ns();
   VkRefreshCycleDurationGOOGLE cycle{};
   if (timing_user_ != TimingUser::kNobody &&
       device_->next.vkGetRefreshCycleDurationGOOGLE(device_->handle, handle, &cycle) == VK_SUCCESS &&
       cycle.refreshDuration != 0 && cycle.refreshDuration < os::kSecond) {
-    swapchain.refresh = {static_cast<uint32_t>(cycle.refreshDuration), true};
-  } else {
-    swapchain.refresh = ask_display_server(swapchain.surface);
+    swapchain.refresh_ns = static_cast<uint32_t>(cycle.refreshDuration);
   }
 }
 
 void DisplayWatch::add_swapchain(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
-  Swapchain& added = find(handle) = {info.surface, info.presentMode};
-  ask_refresh(handle, added);
+  Swapchain& added = find(handle) = {info.presentMode};
+  ask_driver_for_refresh(handle, added);
+  if (added.refresh_ns == 0) added.refresh_ns = ask_display_server(info.surface);
 }
 
 void DisplayWatch::remove_swapchain(VkSwapchainKHR handle) {
@@ -116,8 +115,7 @@ std::vector<PresentRequest> DisplayWatch::describe_present(const VkPresentInfoKH
     if (switched != nullptr &&
         std::exchange(swapchain.mode, switched->pPresentModes[i]) != switched->pPresentModes[i])
       swapchain.told_ns = 0;
-    requests.push_back(
-        {info.pSwapchains[i], waits_for_display(swapchain.mode), swapchain.refresh.interval_ns});
+    requests.push_back({info.pSwapchains[i], waits_for_display(swapchain.mode), swapchain.refresh_ns});
   }
   return requests;
 }
@@ -129,8 +127,7 @@ void DisplayWatch::tell_mode(Swapchain& swapchain, uint32_t window, uint32_t cap
     return;
   swapchain.told_ns = now;
   swapchain.told_capture = capture;
-  const uint64_t value =
-      uint64_t{swapchain.refresh.interval_ns} << 32 | static_cast<uint32_t>(swapchain.mode);
+  const uint64_t value = uint64_t{swapchain.refresh_ns} << 32 | static_cast<uint32_t>(swapchain.mode);
   const auto time = static_cast<uint64_t>(now);
   const std::lock_guard lock(mutex_);
   events_.add({{time, time, value, 0, window, kPresentModeEvent, EventClock::kMonotonic}}, capture,
@@ -164,8 +161,9 @@ void DisplayWatch::before_present(std::span<const PresentRequest> requests, hud:
 void DisplayWatch::after_present(std::span<const PresentRequest> requests) {
   for (const PresentRequest& request : requests) {
     Swapchain& swapchain = find(request.swapchain);
-    if (swapchain.refresh.depends_on_place && os::monotonic_ns() - swapchain.asked_ns > kRefreshLifetime)
-      ask_refresh(request.swapchain, swapchain);
+    // The window may have moved to another monitor.
+    if (os::monotonic_ns() - swapchain.asked_ns > kRefreshLifetime)
+      ask_driver_for_refresh(request.swapchain, swapchain);
     if (timing_user_ != TimingUser::kLayer) continue;
     std::array<VkPastPresentationTimingGOOGLE, 16> timings{};
     uint32_t count = timings.size();

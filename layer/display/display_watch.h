@@ -18,7 +18,7 @@ class PresentPlan;
 }
 
 // How to ask about a surface's monitor. It is used only while the surface has a swapchain.
-using RefreshQuestion = std::function<RefreshAnswer()>;
+using RefreshQuestion = std::function<uint32_t()>;
 void remember_surface(VkSurfaceKHR surface, RefreshQuestion question);
 void forget_surface(VkSurfaceKHR surface);
 
@@ -45,9 +45,9 @@ class DisplayWatch final : public DeviceModule {
     uint32_t capture;
   };
   struct Swapchain {
-    VkSurfaceKHR surface = VK_NULL_HANDLE;
     VkPresentModeKHR mode = VK_PRESENT_MODE_MAX_ENUM_KHR;
-    RefreshAnswer refresh;
+    uint32_t refresh_ns = 0;
+
     int64_t asked_ns = 0;
     // When the mode was last recorded, and for which capture.
     int64_t told_ns = 0;
@@ -59,7 +59,7 @@ class DisplayWatch final : public DeviceModule {
                                                         uint32_t* count,
                                                         VkPastPresentationTimingGOOGLE* timings);
   Swapchain& find(VkSwapchainKHR handle);
-  void ask_refresh(VkSwapchainKHR handle, Swapchain& swapchain) const;
+  void ask_driver_for_refresh(VkSwapchainKHR handle, Swapchain& swapchain) const;
   void tell_mode(Swapchain& swapchain, uint32_t window, uint32_t capture, int64_t now);
   void add_timings(VkSwapchainKHR handle, std::span<const VkPastPresentationTimingGOOGLE> timings);
 

@@ -23,7 +23,8 @@ class WaitTimer {
     const uint64_t end = now_ticks();
     awake_.leave_out();
     t_thread.waited += end - start_;
-    if (function_ == Function::vkAcquireNextImageKHR || function_ == Function::vkAcquireNextImage2KHR)
+    if (function_ == Function::vkAcquireNextImageKHR || function_ == Function::vkAcquireNextImage2KHR ||
+        function_ == Function::vkWaitForPresentKHR)
       t_thread.waited_for_display += end - start_;
     // A program that polls, or waits in a loop for a GPU that hangs, would push all else out of the flight
     // recorder.

@@ -1,4 +1,5 @@
 // Offscreen frames with a planted bottleneck: sightline-bound gpu|cpu|sleep|worker FRAMES
+// With the one argument "leak", it destroys its instance and leaves the device.
 #include <thread>
 
 #include "base/os/clock.h"
@@ -68,10 +69,25 @@ void run_frames(std::string_view cause, uint32_t frames) {
   counters.verify();
 }
 
+// As some games do at shutdown. The pause is longer than any between the layer's samples.
+void leak_device() {
+  {
+    const Instance instance;
+    alignas(Device) static std::byte room[sizeof(Device)];
+    new (room) Device(instance);
+  }
+
+  os::sleep_ns(1200 * os::kMillisecond);
+}
+
 }  // namespace
 }  // namespace sightline::harness
 
 int main(int count, char** words) {
+  if (count == 2 && std::string_view(words[1]) == "leak") {
+    sightline::harness::leak_device();
+    return 0;
+  }
   if (count != 3) return 2;
   sightline::harness::run_frames(words[1], sightline::parse_number<uint32_t>(words[2]).value_or(1));
 }

@@ -1,8 +1,13 @@
 // Saving a part of a capture as a capture.
 #include <gmock/gmock.h>
 
+#include <bit>
+
 #include "base/text.h"
+#include "capture/events/pipelines/pipeline_events.h"
+#include "capture/events/tasks/task_events.h"
 #include "capture/format/range_copy.h"
+#include "capture/format/sltrace_encoder.h"
 #include "layer/rig.h"
 #include "support/virtual_display.h"
 
@@ -63,6 +68,29 @@ TEST_F(SavedRange, HoldsJustItsPresentedFrames) {
                        with(capturing(), {{"DISPLAY", display.name()}})})));
   expect_frames_to_survive(12, 12);
   expect_frames_to_survive(10, 20);
+}
+
+TEST_F(SavedRange, KeepsValuesThatStandAndNamesThatComeLater) {
+  SltraceEncoder encoder(1, false);
+  encoder.add_metadata({.start = meta::Start{.pid = 1}, .cpu_clock = {{0, 0, 1}}});
+  const auto event = [](uint8_t kind, uint64_t time, uint64_t value, std::string_view text) {
+    return NamedEvent{
+        {time, time + (kind == kCompileEvent ? 10 : 0), value, 7, 1, kind, EventClock::kMonotonic}, {text}};
+  };
+  const auto score = [&](uint64_t time, double value) {
+    return event(task_event::kCounter, time, std::bit_cast<uint64_t>(value), "Score");
+  };
+  encoder.add_events(std::vector{score(10, 1), score(20, 2),
+                                 event(kCompileEvent, 150, 5, "graphics pipeline"), score(300, 3),
+                                 event(kPipelineNameEvent, 400, 5, "Water")});
+  ASSERT_TRUE(os::File::open(output(), os::File::Access::kCreateNew)->write_at(0, encoder.pending()));
+  ASSERT_TRUE(save({100, 200}, part()));
+  const Store saved = open_capture(part());
+  EXPECT_THAT(names_of(slices(saved, category::kCompile)), testing::ElementsAre("Water"));
+  const Counter& counter = saved.tracks().back().counter;
+  ASSERT_EQ(counter.size(), 1U);
+  EXPECT_EQ(counter.time(0), 100);
+  EXPECT_EQ(counter.value(0), 2);
 }
 
 TEST_F(SavedRange, RefusesWithoutTouchingAFile) {

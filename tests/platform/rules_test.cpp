@@ -43,11 +43,27 @@ TEST(VerdictRule, LooksAtOtherThreadsOnlyWhileTheFramesOwnSleeps) {
   EXPECT_EQ(verdict_of(frame), Verdict::kVsync);
 }
 
-TEST(VerdictRule, BlamesTheGpuForAWaitOnEarlierWorkUnlessADisplayCouldBeBehindIt) {
-  Frame frame = frame_with(5, 5, 0);
-  EXPECT_EQ(verdict_of(frame), Verdict::kGpu);
-  frame.display_wait = 0;
-  EXPECT_EQ(verdict_of(frame), Verdict::kIdle);
+TEST(VerdictRule, BlamesTheGpuForAWaitOnlyIfEarlierWorkFillsIt) {
+  std::vector<Verdict> verdicts;
+  FrameBuilder builder({Delimiter::kSubmit}, [&](uint32_t /*series*/, const Frame& frame) {
+    verdicts.push_back(verdict_of(frame));
+  });
+  // A submit of long work, one of little with a wait for both, and one with a wait for something else.
+  const auto submit = [&](uint64_t number, int64_t time, int64_t waited, Interval work) {
+    builder.add_delimiter({.kind = MarkKind::kSubmit,
+                           .thread = 7,
+                           .batches = 1,
+                           .number = number,
+                           .submission = number,
+                           .awake_ns = static_cast<uint64_t>(time - waited)},
+                          time, waited);
+    builder.add_batch({.kind = MarkKind::kBatch, .submission = number}, work);
+  };
+  submit(2, 100, 0, {100, 1090});
+  submit(3, 110, 0, {1090, 1095});
+  submit(4, 1110, 990, {1110, 1115});
+  submit(5, 2110, 1980, {2110, 2115});
+  EXPECT_EQ(verdicts, (std::vector{Verdict::kGpu, Verdict::kGpu, Verdict::kIdle}));
 }
 
 TEST(VerdictRule, DoesNotGuess) {
@@ -84,9 +100,11 @@ TEST(DisplayPace, NeedsFramesInStepWithTheRefresh) {
   EXPECT_TRUE(is_paced(frame_with(40, 70), 100, 60, 5));
   EXPECT_TRUE(is_paced(frame_with(40, 70), 50, 60)) << "Every second refresh.";
   EXPECT_TRUE(is_paced(frame_with(20, 30), 100, 0)) << "It blocks on a fence instead.";
-  EXPECT_FALSE(is_paced(frame_with(20, 30), 166, 80)) << "The server does not wait.";
-  EXPECT_FALSE(is_paced(frame_with(45, 55), 100, 0)) << "CPU and GPU take turns, and happen to fit.";
-  EXPECT_FALSE(is_paced(frame_with(10, 10, 80), 100, 10)) << "A limiter at the display's rate.";
+  EXPECT_TRUE(is_paced(frame_with(10, 30, 85), 100, 5, 5)) << "Another thread does the blocking.";
+  EXPECT_FALSE(is_paced(frame_with(20, 70), 166, 80)) << "The server does not wait.";
+  EXPECT_FALSE(is_paced(frame_with(45, 55), 95, 0)) << "CPU and GPU take turns, and nearly fit.";
+  EXPECT_FALSE(is_paced(frame_with(10, 10, 80), 95, 10)) << "A limiter just below the display's rate.";
+  EXPECT_FALSE(is_paced(frame_with(10, 10, 80), 50, 10)) << "A limiter at half of it.";
 }
 
 TEST(DisplayPace, WithoutARefreshRateNeedsASteadyWaitThatTheGpuDoesNotExplain) {

@@ -46,6 +46,16 @@ TEST_P(Planted, SleepingUntilABusyWorkerIsDoneIsCpuBound) {
 
 ON_PLATFORMS(Planted, platforms_for_slow_tests());
 
+using LeakedDevice = PlatformRig;
+
+TEST_P(LeakedDevice, IsLeftAloneOnceItsInstanceHasGone) {
+  EXPECT_TRUE(ran_cleanly(run(
+      {{test_program("sightline-bound"), "leak"}, with(capturing("pass"), {{"MALLOC_PERTURB_", "165"}})})));
+  EXPECT_EQ(slices(take_capture(), category::kApi, "vkCreateDevice").size(), 1U);
+}
+
+ON_PLATFORMS(LeakedDevice, all_platforms());
+
 using LiveVerdict = Rig;
 
 TEST_F(LiveVerdict, ComesWithEachWatchedFrame) {

@@ -7,16 +7,11 @@
 
 namespace sightline::layer {
 
-struct RefreshAnswer {
-  // 0 if it is unknown.
-  uint32_t interval_ns = 0;
-  // Monitors differ, so the answer holds only until the window moves.
-  bool depends_on_place = false;
-};
+// Each gives the interval in nanoseconds, or 0. They wait for the server, so they are not for every frame.
 
 // On the program's own connection, as drivers do: one of ours would hang while the program grabs the server.
-RefreshAnswer x11_refresh(X11Library library, void* connection, uint32_t window);
+uint32_t x11_refresh(X11Library library, void* connection, uint32_t window);
 // Known only if all outputs agree, since only the program hears which one its window is on.
-RefreshAnswer wayland_refresh();
+uint32_t wayland_refresh();
 
 }  // namespace sightline::layer

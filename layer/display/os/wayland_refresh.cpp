@@ -126,9 +126,9 @@ class OutputSurvey : WaylandClient {
 
 }  // namespace
 
-RefreshAnswer wayland_refresh() {
+uint32_t wayland_refresh() {
   const int32_t millihertz = OutputSurvey().common_rate();
-  return {millihertz > 1000 ? static_cast<uint32_t>(1e12 / millihertz) : 0};
+  return millihertz > 1000 ? static_cast<uint32_t>(1e12 / millihertz) : 0;
 }
 
 }  // namespace sightline::layer

@@ -58,25 +58,26 @@ xcb_connection_t* xcb_connection_of(X11Library library, void* connection) {
 
 }  // namespace
 
-RefreshAnswer x11_refresh(X11Library library, void* connection, uint32_t window) {
+uint32_t x11_refresh(X11Library library, void* connection, uint32_t window) {
   static const Randr x;
   xcb_connection_t* server = xcb_connection_of(library, connection);
-  if (server == nullptr || x.get_geometry == nullptr || x.get_screen_resources_current == nullptr) return {};
+  if (server == nullptr || x.get_geometry == nullptr || x.get_screen_resources_current == nullptr) return 0;
   // A request to an extension that the server lacks would end the connection.
   const xcb_query_extension_reply_t* extension = x.get_extension_data(server, x.id);
-  if (extension == nullptr || extension->present == 0) return {};
+  if (extension == nullptr || extension->present == 0) return 0;
   const auto geometry = reply_to(x.get_geometry_reply, server, x.get_geometry(server, window));
-  if (!geometry) return {};
+  if (!geometry) return 0;
   const auto centre = reply_to(
       x.translate_coordinates_reply, server,
       x.translate_coordinates(server, window, geometry->root, static_cast<int16_t>(geometry->width / 2),
                               static_cast<int16_t>(geometry->height / 2)));
   const auto screen = reply_to(x.get_screen_resources_current_reply, server,
                                x.get_screen_resources_current(server, geometry->root));
-  if (!centre || !screen) return {};
+  if (!centre || !screen) return 0;
 
   const std::span modes(x.get_screen_resources_current_modes(screen.get()), screen->num_modes);
-  RefreshAnswer answer;
+  uint32_t under_window = 0;
+  bool differ = false;
   std::optional<uint32_t> first;
   for (const xcb_randr_crtc_t id :
        std::span(x.get_screen_resources_current_crtcs(screen.get()), screen->num_crtcs)) {
@@ -85,14 +86,13 @@ RefreshAnswer x11_refresh(X11Library library, void* connection, uint32_t window)
     if (!monitor || monitor->mode == XCB_NONE) continue;
     const uint32_t interval = interval_of(modes, monitor->mode);
     if (!first) first = interval;
-    if (interval != *first) answer.depends_on_place = true;
+    if (interval != *first) differ = true;
     if (centre->dst_x >= monitor->x && centre->dst_x < monitor->x + monitor->width &&
         centre->dst_y >= monitor->y && centre->dst_y < monitor->y + monitor->height) {
-      answer.interval_ns = interval;
+      under_window = interval;
     }
   }
-  if (!answer.depends_on_place) answer.interval_ns = first.value_or(0);
-  return answer;
+  return differ ? under_window : first.value_or(0);
 }
 
 }  // namespace sightline::layer

@@ -5,6 +5,9 @@
 
 #include "base/os/process.h"
 #include "capture/events/display/display_events.h"
+#include "capture/events/gpu_state/gpu_state_events.h"
+#include "capture/events/pipelines/pipeline_events.h"
+#include "capture/events/tasks/task_events.h"
 
 namespace sightline {
 namespace {
@@ -118,23 +121,37 @@ void RangeFilter::add_zones(std::span<const NamedZone> zones) {
   encoder_.add_zones(kept);
 }
 
+bool RangeFilter::keeps(const NamedEvent& named) {
+  const PlatformEvent& event = named.event;
+  if (event.clock == EventClock::kGpuTicks) return meets_batches(event.subject, event.begin, event.end);
+  // A program names a thing some time after it has made it.
+  if (event.kind == kPipelineNameEvent) return unnamed_.contains({event.kind, event.value});
+  if (event.kind == gpu_state::kAllocationName) return unnamed_.contains({event.kind, event.subject});
+  const auto time_of = [&](uint64_t ticks) {
+    return event.clock == EventClock::kCpuTicks ? cpu_clock_.convert(ticks) : static_cast<int64_t>(ticks);
+  };
+  const bool is_timeless = event.kind == task_event::kGivenThreadName || event.kind == gpu_state::kFact;
+  const bool stands = event.kind == kPresentModeEvent || event.kind == task_event::kCounter ||
+                      event.kind == gpu_state::kSample;
+  const bool is_before = time_of(event.end) < range_.start;
+  if (is_timeless || (stands && is_before)) {
+    const uint32_t thread = event.kind == task_event::kCounter ? 0 : event.thread;
+    const std::string_view name = event.kind == task_event::kGivenThreadName ? "" : named.texts[0];
+    const auto [latest, is_new] =
+        standing_.try_emplace({event.kind, event.subject, thread, name, named.texts[1]}, named);
+    if (latest->second.event.end <= event.end) latest->second = named;
+    return false;
+  }
+  if (is_before || time_of(event.begin) > range_.end) return false;
+  if (event.kind == kCompileEvent) unnamed_.emplace(kPipelineNameEvent, event.value);
+  if (event.kind == gpu_state::kAllocation) unnamed_.emplace(gpu_state::kAllocationName, event.subject);
+  return true;
+}
+
 void RangeFilter::add_events(std::span<const NamedEvent> events) {
   std::vector<NamedEvent> kept;
-  for (const NamedEvent& named : events) {
-    const PlatformEvent& event = named.event;
-    if (event.clock == EventClock::kGpuTicks) {
-      if (meets_batches(event.subject, event.begin, event.end)) kept.push_back(named);
-      continue;
-    }
-    const auto time_of = [&](uint64_t ticks) {
-      return event.clock == EventClock::kCpuTicks ? cpu_clock_.convert(ticks) : static_cast<int64_t>(ticks);
-    };
-    if (time_of(event.end) >= range_.start) {
-      if (time_of(event.begin) <= range_.end) kept.push_back(named);
-    } else if (event.kind == kPresentModeEvent) {
-      present_modes_[event.subject] = event;
-    }
-  }
+  std::copy_if(events.begin(), events.end(), std::back_inserter(kept),
+               [&](const NamedEvent& named) { return keeps(named); });
   has_records_ = has_records_ || !kept.empty();
   encoder_.add_events(kept);
 }
@@ -194,10 +211,14 @@ meta::Metadata RangeFilter::describe() {
 }
 
 void RangeFilter::finish() {
-  std::vector<NamedEvent> modes;
-  modes.reserve(present_modes_.size());
-  for (const auto& [window, event] : present_modes_) modes.push_back({event, {}});
-  encoder_.add_events(modes);
+  std::vector<NamedEvent> carried;
+  carried.reserve(standing_.size());
+  for (auto [key, named] : standing_) {
+    named.event.begin = named.event.end = static_cast<uint64_t>(range_.start);
+    named.event.clock = EventClock::kMonotonic;
+    carried.push_back(named);
+  }
+  encoder_.add_events(carried);
   encoder_.add_metadata(describe());
 }
 

@@ -1,9 +1,10 @@
 // Encodes those of one stream's records that belong to a range of time, as a new stream. It takes all the
-// metadata first, then all marks, then the rest.
+// metadata first, then all marks, then the rest. Texts must last until it has finished.
 #pragma once
 
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "capture/format/sltrace_encoder.h"
 #include "capture/timeline/clock_map.h"
@@ -37,6 +38,7 @@ class RangeFilter final : public RecordSink {
   // Whether an interval on the queue's clock meets the batches that are kept.
   bool meets_batches(uint32_t queue, uint64_t begin, uint64_t end) const;
   std::optional<Mark> keep(Mark mark);
+  bool keeps(const NamedEvent& named);
   uint64_t first_ticks_from(int64_t time);
   meta::Metadata describe();
 
@@ -48,8 +50,10 @@ class RangeFilter final : public RecordSink {
   std::set<uint64_t> submissions_;
 
   std::map<uint32_t, TickSpan> queues_;
-  // By window: the last that was recorded before the range.
-  std::map<uint32_t, PlatformEvent> present_modes_;
+  // Of each thing whose value stands until it changes, the last event before the range.
+  std::map<std::tuple<uint8_t, uint32_t, uint32_t, std::string_view, std::string_view>, NamedEvent> standing_;
+  // The kinds of events that would name what has been kept, each with that thing's number.
+  std::set<std::pair<uint8_t, uint64_t>> unnamed_;
   // Of the first delimiter and of the last batch's end.
   std::optional<uint64_t> first_ticks_;
   int64_t last_time_;

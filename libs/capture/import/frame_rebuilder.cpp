@@ -39,7 +39,8 @@ Frame frame_from_arguments(uint64_t number, Interval time, std::span<const Argum
           .paced_by_display = flag_argument(arguments, "paced_by_display"),
           .disturbed = flag_argument(arguments, "disturbed"),
           .cut = flag_argument(arguments, "cut"),
-          .logged = !count("submits")};
+          .logged = !count("submits"),
+          .gpu_backlog = nanoseconds("gpu_backlog_ms").value_or(0)};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 namespace sightline {
@@ -27,6 +28,12 @@ bool DisplayPace::add(const Frame& frame) {
   const double blocked = 1 - share(*frame.cpu_busy) - sleep;
   // With vsync a program may as well block on a fence, whose work waits for an image.
   const double blocked_beyond_gpu = blocked - share(*frame.gpu_busy);
+  // An engine with a thread just for presents blocks on another, so this one only sleeps. A limiter would
+  // have to hit the very rate.
+  const double mean = std::accumulate(recent.begin(), recent.end(), 0.0) / static_cast<double>(recent.size());
+  if (frame.refresh && recent.size() == durations_.size() &&
+      std::abs(mean / static_cast<double>(*frame.refresh) - 1) <= 0.02)
+    return true;
   if (blocked <= sleep) return false;
 
   if (frame.refresh) {
@@ -34,7 +41,6 @@ bool DisplayPace::add(const Frame& frame) {
     const bool keeps_step =
         refreshes > 0.5 && refreshes < 4.5 && std::abs(refreshes - std::round(refreshes)) <= 0.1;
     if (keeps_step) return std::max(blocked_beyond_gpu, share(frame.display_wait.value_or(0))) >= 0.1;
-    if (refreshes < 1) return false;
   }
   const auto spread = static_cast<double>(recent[recent.size() * 3 / 4] - recent[recent.size() / 4]);
   return usual >= kShortestRefresh && usual <= kLongestRefresh && spread <= 0.1 * usual &&

@@ -47,6 +47,8 @@ struct Frame {
   bool cut = false;
   // A row of a frame log, which begins with a whole frame rather than with the program's start-up.
   bool logged = false;
+  // By how much the GPU work of the frames just before it exceeded their time.
+  int64_t gpu_backlog = 0;
 
   bool is_startup() const { return number == 1 && !logged; }
   bool counts_in_statistics() const { return !is_startup() && !cut; }

@@ -32,6 +32,7 @@ std::vector<Argument> frame_arguments(const Frame& frame) {
   }
   if (frame.busiest_thread)
     arguments.push_back({"busiest_thread", std::round(double{*frame.busiest_thread} * 1000) / 10});
+  if (frame.gpu_backlog != 0) arguments.push_back({"gpu_backlog_ms", to_milliseconds(frame.gpu_backlog)});
   if (frame.paced_by_display) arguments.push_back({"paced_by_display", true});
   if (frame.is_startup()) arguments.push_back({"startup", true});
   if (frame.disturbed) arguments.push_back({"disturbed", true});
@@ -157,6 +158,11 @@ void FrameBuilder::send(uint32_t id, Series& series, const PendingFrame& pending
   if (has_gpu_end && series.gpu_end && frame.gpu->end > *series.gpu_end)
     frame.gpu_interval = frame.gpu->end - *series.gpu_end;
   series.gpu_end = has_gpu_end ? std::optional(frame.gpu->end) : std::nullopt;
+  // Bounded, since queues that overlap can do more work than there is time.
+  constexpr int64_t kLargestBacklog = 2'000'000'000;
+  frame.gpu_backlog = series.gpu_backlog;
+  series.gpu_backlog = std::clamp<int64_t>(
+      frame.gpu_backlog + frame.gpu_busy.value_or(0) - frame.cpu.duration(), 0, kLargestBacklog);
   if (pending.has_vsync && frame.counts_in_statistics()) {
     frame.paced_by_display = series.pace.add(frame);
   } else {

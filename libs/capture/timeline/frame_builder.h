@@ -88,6 +88,7 @@ class FrameBuilder {
     DisplayPace pace;
     // Of the frame that was sent last.
     std::optional<int64_t> gpu_end;
+    int64_t gpu_backlog = 0;
   };
 
   uint64_t position() const { return forgotten_ + submissions_.size(); }

@@ -27,9 +27,8 @@ Verdict verdict_of(const Frame& frame) {
   // The thread sleeps until another has done its work.
   const double sleep = share(frame.sleep.value_or(0));
   if (sleep > gpu && frame.busiest_thread.value_or(0) >= kBusyShare) return Verdict::kCpu;
-  // A program that submits in bursts waits in one frame for the work of several. Nothing is presented, so it
-  // is not the display.
-  if (frame.sleep && !frame.display_wait && 1 - cpu - sleep >= kBusyShare) return Verdict::kGpu;
+  // A program that submits in bursts waits in one frame for the work of several.
+  if (1 - cpu - sleep >= kBusyShare && gpu + share(frame.gpu_backlog) >= kBusyShare) return Verdict::kGpu;
   // Without a limiter, the two take turns, or the time goes into handing work over.
   const double unused = frame.sleep ? std::min(sleep, 1 - std::max(cpu, gpu)) : 1 - cpu - gpu;
   return unused < 1 - kBusyShare && cpu + gpu >= 0.5 ? busier : Verdict::kIdle;
