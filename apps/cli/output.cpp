@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "analysis/figures.h"
 #include "analysis/frame_statistics.h"
 #include "base/os/file.h"
 #include "base/text.h"
@@ -43,12 +44,10 @@ std::string format_table(const Table& rows, std::string_view alignment, std::str
 }
 
 Table frame_time_rows(const FrameStatistics& frames) {
-  return {{"Average", with_unit(frames.avg_fps, 1, "FPS")},
-          {"1% low", with_unit(frames.low_1pct_fps, 1, "FPS")},
-          {"Median", with_unit(frames.p50_ms, 3, "ms")},
-          {"95th percentile", with_unit(frames.p95_ms, 3, "ms")},
-          {"99th percentile", with_unit(frames.p99_ms, 3, "ms")},
-          {"Slowest", with_unit(frames.max_ms, 3, "ms")}};
+  Table rows;
+  for (const Figure& figure : frame_time_figures(frames))
+    rows.push_back({std::string(figure.name), figure.value});
+  return rows;
 }
 
 std::string json_text(const Json& json, int indent) {

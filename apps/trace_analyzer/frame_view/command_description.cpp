@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "trace_analyzer/model/wording.h"
 
 namespace sightline::analyzer {
 namespace frame_words {
@@ -17,19 +18,12 @@ using inspect::NodeKind;
 
 constexpr size_t kDearestListed = 5;
 
-std::string argument_text(const ArgumentValue& value) {
-  if (const auto* whole = std::get_if<int64_t>(&value)) return concat(*whole);
-  if (const auto* real = std::get_if<double>(&value)) return shortest_decimal(*real);
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
-  return std::string(std::get<std::string_view>(value));
-}
-
 Section arguments_with(const Store& store, SliceRef slice, ArgumentRole role, std::string heading) {
   Section section{std::move(heading)};
   const size_t prefix = role == ArgumentRole::kState ? inspect::kStatePrefix.size() : 0;
   for (const Argument& argument : store.arguments(slice)) {
     if (inspect::role_of(argument.key) == role)
-      section.properties.push_back({std::string(argument.key.substr(prefix)), argument_text(argument.value)});
+      section.properties.push_back({std::string(argument.key.substr(prefix)), value_text(argument.value)});
   }
   return section;
 }
@@ -63,7 +57,7 @@ Section figures_of_node(const CommandTree& tree, NodeIndex node) {
       [&](MeasureIndex measure) { return tree.is_partial(node, measure); });
   if (!described.has_slice()) return section;
   if (const auto reason = tree.store().argument(described.slice, "no_statistics"))
-    section.properties.push_back({"", argument_text(*reason)});
+    section.properties.push_back({"", value_text(*reason)});
   if (const int64_t copies = inspect::own_work_in(tree.store(), described.slice); copies != 0)
     section.properties.push_back(
         {"", concat("The time leaves out ", format_duration(copies), " in which Sightline copied images.")});
@@ -158,7 +152,7 @@ Description describe_node(const Document& document, const CommandTree& tree, Nod
   if (described.has_slice()) {
     description.cautions = describe_slice(document, described.slice).cautions;
     if (const auto reason = store.argument(described.slice, "incomplete"))
-      description.cautions.push_back(argument_text(*reason));
+      description.cautions.push_back(value_text(*reason));
     description.sections.push_back(
         arguments_with(store, described.slice, ArgumentRole::kParameter, "Arguments"));
     description.sections.push_back(arguments_with(store, described.slice, ArgumentRole::kState, "State"));

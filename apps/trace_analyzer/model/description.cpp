@@ -32,13 +32,6 @@ std::optional<std::string_view> look_up(std::span<const std::pair<std::string_vi
   return std::nullopt;
 }
 
-std::string value_text(const ArgumentValue& value) {
-  if (const auto* whole = std::get_if<int64_t>(&value)) return concat(*whole);
-  if (const auto* real = std::get_if<double>(&value)) return shortest_decimal(*real);
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
-  return std::string(std::get<std::string_view>(value));
-}
-
 std::optional<int64_t> measured_duration(const Store& store, SliceRef slice) {
   if (has_flag(store, slice, "untimed")) return std::nullopt;
   return store.time(slice).duration();

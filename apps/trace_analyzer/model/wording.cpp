@@ -97,4 +97,11 @@ std::string category_title(std::string_view category) {
   return std::string(category);
 }
 
+std::string value_text(const ArgumentValue& value) {
+  if (const auto* whole = std::get_if<int64_t>(&value)) return concat(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return shortest_decimal(*real);
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  return std::string(std::get<std::string_view>(value));
+}
+
 }  // namespace sightline::analyzer

@@ -33,5 +33,6 @@ std::string track_title(const Store& store, TrackId track);
 std::string series_title(const Store& store, TrackId track);
 // Words for Sightline's own categories. Others stay as they are.
 std::string category_title(std::string_view category);
+std::string value_text(const ArgumentValue& value);
 
 }  // namespace sightline::analyzer

@@ -81,11 +81,11 @@ constexpr const char* kSqlIndexes[] = {
 };
 
 // By TrackKind.
-constexpr std::string_view kSqlTrackKinds[] = {"lost_events",      "frames",     "gpu_frames", "gpu_batches",
-                                               "gpu_queue_labels", "gpu_labels", "gpu_passes", "gpu_commands",
-                                               "gpu_queue",        "cpu_core",   "thread",     "async",
-                                               "counter"};
-static_assert(std::size(kSqlTrackKinds) == static_cast<size_t>(TrackKind::kCounter) + 1);
+constexpr std::string_view kSqlTrackKinds[] = {
+    "lost_events", "frames",       "gpu_frames",        "gpu_batches",   "gpu_queue_labels", "gpu_labels",
+    "gpu_passes",  "gpu_commands", "gpu_queue",         "cpu_core",      "thread",           "async",
+    "counter",     "gpu_queued",   "hardware_counters", "thread_states", "stack_samples",    "display"};
+static_assert(std::size(kSqlTrackKinds) == static_cast<size_t>(kLastTrackKind) + 1);
 
 template <class Number>
 SqlValue sql_integer(Number number) {
