@@ -138,6 +138,7 @@ TEST_P(Host, GetsNoSignalsOnOurThreads) {
     for (const int signal : {SIGINT, SIGTERM, SIGPIPE, SIGALRM, SIGUSR1, SIGCHLD}) {
       EXPECT_NE(mask >> (signal - 1) & 1, 0U) << signal;
     }
+    EXPECT_EQ(mask >> (SIGSEGV - 1) & 1, 0U) << "A layer below ours may guard the memory that we read.";
   }
 }
 

@@ -34,7 +34,8 @@ uint64_t random_id();
 // Raises no signal if nobody reads.
 void write_to_standard_error(std::string_view text) noexcept;
 
-// The thread blocks all signals, so that the host's handlers run only on the host's threads.
+// The thread blocks all signals but its own faults, so that the host's handlers run only on the host's
+// threads.
 Result<std::thread> start_background_thread(const char* name, std::function<void()> body);
 
 void call_in_forked_child(void (*handler)());

@@ -96,6 +96,8 @@ Result<std::thread> start_background_thread(const char* name, std::function<void
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
+  // A fault that is blocked kills the process. Tools that watch mapped GPU memory cause them on purpose.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) sigdelset(&all, fault);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   Result<std::thread> thread = Error{"Cannot start a thread."};
   try {
