@@ -47,10 +47,10 @@ std::vector<std::string> player_arguments(const Store& store, const Track& frame
 }
 
 LaunchProfile player_profile(const ReplayRequest& request, const Track& frames) {
-  Options chosen;
-  (void)read_option_variables(chosen);
   LaunchProfile profile;
   Options& options = profile.options;
+  Options chosen = options;
+  (void)read_option_variables(chosen);
   options.mode = Mode::kFrame;
   options.skip_frames = request.frame - 1;
   options.delimiter = Delimiter::kPresent;
