@@ -166,6 +166,15 @@ void Menus::show_shortcuts() {
   for (const QMenu* menu : own_menus_) add_rows(menu->menuAction()->iconText(), menu->actions());
   // The table of bookmarks has every table's actions, and its own.
   add_rows("Tables", BookmarksPanel(0).actions());
+  rows.insert(rows.end(), {{"Frame view", "Left, Right, T", "Previous, next or tallest bar"},
+                           {"Frame view", "Enter", "Open a group"},
+                           {"Frame view", "Ctrl+Enter", "Show on the timeline"},
+                           {"Frame view", "1, F", "Image one to one, or fitted"},
+                           {"Stream view", "N, P", "Next or previous hitch or match"},
+                           {"Stream view", "Space", "Hold a frame to compare with"},
+                           {"Stream view", "/", "Filter"},
+                           {"Stream view", "Ctrl+R", "Analyze this frame"},
+                           {"Stream view", "Ctrl+Shift+S", "Save the range"}});
   (new ShortcutSheet(rows, &window_))->open();
 }
 
