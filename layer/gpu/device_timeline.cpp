@@ -144,7 +144,8 @@ DeviceTimeline::Ticket DeviceTimeline::begin_submit(VkQueue handle, std::span<Ba
   // Nothing will finish on a lost device, so following its batches would only pile them up.
   if (queue == nullptr || lost_) return {.ticks = now_ticks(), .capture = g_hot.recording};
   queue->wrapper.reclaim_kits(requests.size());
-  collect_locked(Effort::kQuick);
+  // A buffer's images must be known to be whole before it runs again.
+  collect_locked(g_hot.capturing_frames ? Effort::kAll : Effort::kQuick);
   std::vector<Batch> batches;
   batches.reserve(requests.size());
   for (BatchRequest& request : requests) {

@@ -3,6 +3,7 @@
 #include "layer/hooks/handlers.h"
 #include "layer/hud/overlay.h"
 #include "layer/hud/swapchain_plan.h"
+#include "layer/images/device_images.h"
 #include "layer/service/runtime.h"
 
 namespace sightline::layer {
@@ -16,6 +17,15 @@ void as_own_work(Work work) {
   guarded(work);
   running.leave_out();
   t_thread.waited += now_ticks() - start;
+}
+
+// After the frame's end has been stamped, since some drivers make our submit wait for the frame.
+void copy_presented_images(images::DeviceImages& module, VkQueue queue, hud::PresentPlan& plan,
+                           std::span<const PresentRequest> requests, uint32_t capture, uint64_t ticks) {
+  if (module.passes) module.passes->count_present();
+  VkPresentInfoKHR changed = plan.info();
+  guarded([&] { module.presents->copy(queue, changed, requests, capture, ticks); });
+  if (changed.pWaitSemaphores != plan.info().pWaitSemaphores) plan.wait_only_for(*changed.pWaitSemaphores);
 }
 
 }  // namespace
@@ -62,12 +72,18 @@ VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueue
   hud::PresentPlan plan(*info);
   std::vector<PresentRequest> requests;
   DeviceTimeline::Ticket ticket;
+  auto* const copies = device.module<images::DeviceImages>(ModuleId::kImages);
+  // The present that begins a capture shows a frame from before it.
+  const uint32_t frames_capture = g_hot.recording;
+  const uint64_t frames_ticks = now_ticks();
   guarded([&] {
     device.overlay->force_modes(plan);
     requests = display.describe_present(plan.info());
     ticket = device.timeline->begin_present(requests);
   });
   const RunningInWait running;
+  if (copies != nullptr) copy_presented_images(*copies, queue, plan, requests, frames_capture, frames_ticks);
+  const bool has_copied = plan.info().pWaitSemaphores != info->pWaitSemaphores;
   // Some drivers make the HUD's submit wait for the frame, as they would the present. So that wait stays in
   // the present's slice, and only the HUD's CPU time is left out.
   const bool may_draw = device.runtime->hud().mode() < HudMode::kHidden;
@@ -77,9 +93,9 @@ VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueue
       device.runtime->hotkeys().collect_wayland_keys(id_of(request.swapchain));
     device.overlay->draw(queue, plan);
   });
-  const bool has_drawn = plan.info().pWaitSemaphores != info->pWaitSemaphores;
+  const bool has_submitted = plan.info().pWaitSemaphores != info->pWaitSemaphores;
   uint64_t start = ticket.ticks;
-  if (has_drawn && may_draw) {
+  if (has_submitted && may_draw) {
     const double own_ticks =
         static_cast<double>(os::thread_cpu_ns() - cpu_before) / sample_cpu_clock().ns_per_tick;
     start = std::min(start + static_cast<uint64_t>(own_ticks), now_ticks());
@@ -96,7 +112,8 @@ VkResult around_vkQueuePresentKHR(Device& device, Function function, PFN_vkQueue
   }
   // After any other error, the semaphores have still been waited for.
   const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  if (refused && has_drawn) guarded([&] { device.overlay->give_up(*info); });
+  if (refused && has_submitted) guarded([&] { device.overlay->give_up(*info); });
+  if (refused && has_copied) guarded([&] { copies->presents->give_up(*info); });
   device.timeline->check_result(result);
   return result;
 }

@@ -1,7 +1,6 @@
-// Hooks around the objects whose creation decides whether an image can be copied, and around presents.
+// Hooks around the objects whose creation decides whether an image can be copied.
 #include "layer/failure.h"
 #include "layer/images/device_images.h"
-#include "layer/recorder.h"
 
 namespace sightline::layer::images {
 namespace {
@@ -24,8 +23,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapcha
     facts.obstacle = "The driver refused a swapchain whose images can be copied.";
     result = module.inner.vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
   }
-  if (result == VK_SUCCESS)
-    guarded([&] { module.presents->add_swapchain(*swapchain, info->surface, facts); });
+  if (result == VK_SUCCESS) guarded([&] { module.presents->add_swapchain(*swapchain, facts); });
   return result;
 }
 
@@ -33,25 +31,6 @@ VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchainKHR swa
   DeviceImages& module = images_of(handle);
   if_own(handle, [&] { module.presents->remove_swapchain(swapchain); });
   module.inner.vkDestroySwapchainKHR(handle, swapchain, allocator);
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL present_copied(VkQueue queue, const VkPresentInfoKHR* info) {
-  DeviceImages& module = images_of(queue);
-  VkPresentInfoKHR changed = *info;
-  if_own(queue, [&] {
-    const uint64_t start = is_recording() ? now_ticks() : 0;
-    if (module.passes) module.passes->count_present();
-    module.presents->copy(queue, changed);
-    // Our time counts as if the thread had been blocked, which keeps it out of the frame's CPU busy time.
-    if (start != 0 && changed.pWaitSemaphores != info->pWaitSemaphores)
-      t_thread.waited += now_ticks() - start;
-  });
-  const VkResult result = module.inner.vkQueuePresentKHR(queue, &changed);
-  // After any other error, the semaphores have still been waited for.
-  const bool refused = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  if (refused && changed.pWaitSemaphores != info->pWaitSemaphores)
-    guarded([&] { module.presents->give_up(*info); });
-  return result;
 }
 
 std::optional<ImageFacts> plan_own_image(VkDevice handle, const VkImageCreateInfo& info) {
@@ -100,11 +79,12 @@ VKAPI_ATTR VkResult VKAPI_CALL create_image_view(VkDevice handle, const VkImageV
   DeviceImages& module = images_of(handle);
   std::optional<ImageFacts> image;
   if_own(handle, [&] { image = module.registry.images.find(info->image); });
-  // An imageless framebuffer names its views' exact usage, so they keep the one that the program knows.
+  // An imageless framebuffer names its views' exact usage, so they keep the one that the program knows. The
+  // HUD adds to a swapchain's too.
   VkImageViewCreateInfo changed = *info;
   const VkImageViewUsageCreateInfo usage{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info->pNext,
                                          image ? image->asked_usage : 0};
-  if (image && image->usage != image->asked_usage && module.features.imageless_framebuffers &&
+  if (image && module.features.imageless_framebuffers &&
       find_in_chain<void>(info->pNext, usage.sType) == nullptr) {
     changed.pNext = &usage;
   }
@@ -166,7 +146,6 @@ VKAPI_ATTR void VKAPI_CALL destroy_known(VkDevice handle, Handle object, Callbac
 void hook_swapchains(DeviceTable& table) {
   replace_entry(table.vkCreateSwapchainKHR, create_swapchain);
   replace_entry(table.vkDestroySwapchainKHR, destroy_swapchain);
-  replace_entry(table.vkQueuePresentKHR, present_copied);
 }
 
 void hook_image_views(DeviceTable& table) {

@@ -90,6 +90,7 @@ struct Presents::Present {
   uint32_t image;
   Windows::Present count;
   uint32_t capture;
+  uint64_t ticks;
 };
 
 Presents::Presents(Device& device, StagingMemory& memory, ImageOutbox& outbox, ImageRegistry& registry)
@@ -106,7 +107,12 @@ void Presents::reserve_memory() {
   memory_.keep_for_presents(bytes);
 }
 
-void Presents::add_swapchain(VkSwapchainKHR handle, VkSurfaceKHR surface, const ImageFacts& facts) {
+void Presents::stop_copying(Swapchain& swapchain) {
+  const std::lock_guard lock(mutex_);
+  swapchain.facts.obstacle = kCopyRefused;
+}
+
+void Presents::add_swapchain(VkSwapchainKHR handle, const ImageFacts& facts) {
   auto swapchain = std::make_unique<Swapchain>();
   swapchain->facts = facts;
   swapchain->images = enumerate<VkImage>([&](uint32_t* count, VkImage* items) {
@@ -120,7 +126,7 @@ void Presents::add_swapchain(VkSwapchainKHR handle, VkSurfaceKHR surface, const 
     registry_.images.set(image, own);
   }
   const std::lock_guard lock(mutex_);
-  windows_.add_swapchain(handle, surface);
+
   swapchains_[handle] = std::move(swapchain);
   reserve_memory();
 }
@@ -138,7 +144,7 @@ std::optional<ImageFacts> Presents::facts_of(VkSwapchainKHR handle) {
 
 void Presents::remove_swapchain(VkSwapchainKHR handle) {
   std::unique_lock lock(mutex_);
-  windows_.remove_swapchain(handle);
+
   const auto removed = swapchains_.extract(handle);
   if (removed.empty()) return;
   reserve_memory();
@@ -152,25 +158,25 @@ void Presents::remove_swapchain(VkSwapchainKHR handle) {
   for (const std::shared_ptr<Job>& job : unread) job->submit.fence().wait();
 }
 
-void Presents::copy(VkQueue queue, VkPresentInfoKHR& info) {
-  const uint32_t capture = g_hot.recording;
+void Presents::copy(VkQueue queue, VkPresentInfoKHR& info, std::span<const PresentRequest> requests,
+                    uint32_t capture, uint64_t ticks) {
   const Options& options = device_.runtime->options();
   const bool wants_whole = capture != 0 && g_hot.capturing_frames && options.image_memory_mib != 0;
   const bool wants_thumbnail = capture != 0 && g_hot.capturing_stream && options.thumbnail_interval_ms != 0;
   const int64_t now = wants_thumbnail ? os::monotonic_ns() : 0;
   const auto interval = static_cast<int64_t>(options.thumbnail_interval_ms) * os::kMillisecond;
-  for (uint32_t i = 0; i < info.swapchainCount; ++i) {
+  if (!wants_whole && !wants_thumbnail) return;
+  for (size_t i = 0; i < requests.size(); ++i) {
     std::unique_lock lock(mutex_);
-    const Windows::Present count = windows_.count_present(info.pSwapchains[i]);
-    if (!wants_whole && !wants_thumbnail) continue;
+    const Windows::Present count = requests[i].counted;
     const auto [last_capture, last_time] = last_thumbnails_[count.window];
     lock.unlock();
     if (wants_thumbnail && last_capture == capture && now - last_time < interval) continue;
     Swapchain* swapchain = find(info.pSwapchains[i]);
     const std::optional<uint32_t> family = device_.timeline->family_of(queue);
     if (swapchain == nullptr || !family || info.pImageIndices[i] >= swapchain->images.size()) continue;
-    const Present present{queue, *family, info.pSwapchains[i], *swapchain, info.pImageIndices[i],
-                          count, capture};
+    const Present present{queue,   *family, info.pSwapchains[i], *swapchain, info.pImageIndices[i], count,
+                          capture, ticks};
     wants_whole ? take_whole(present, info) : take_thumbnail(present, info);
   }
 }
@@ -185,14 +191,14 @@ bool Presents::send(const std::shared_ptr<Job>& job, const Present& present, VkP
   if (copied == VK_NULL_HANDLE ||
       !job->submit.submit(present.queue, swapchain.images[present.image],
                           {info.pWaitSemaphores, info.waitSemaphoreCount}, copied, copy)) {
-    swapchain.facts.obstacle = kCopyRefused;
+    stop_copying(swapchain);
     return false;
   }
   info.waitSemaphoreCount = 1;
   info.pWaitSemaphores = &copied;
   job->swapchain = present.handle;
   job->capture = present.capture;
-  job->ticks = now_ticks();
+  job->ticks = present.ticks;
   job->is_busy = true;
   const std::lock_guard lock(mutex_);
   jobs_.splice(jobs_.end(), entry);
@@ -225,7 +231,7 @@ void Presents::take_whole(const Present& present, VkPresentInfoKHR& info) {
     if (send(job, present, info, copy)) return;
   }
   picture.lose(staging ? kCopyRefused : staging.error().message);
-  outbox_.add(finished_shot(present.capture, now_ticks(), std::move(picture)));
+  outbox_.add(finished_shot(present.capture, present.ticks, std::move(picture)));
 }
 
 void Presents::take_thumbnail(const Present& present, VkPresentInfoKHR& info) {
@@ -267,7 +273,7 @@ void Presents::take_thumbnail(const Present& present, VkPresentInfoKHR& info) {
 
 void Presents::give_up(const VkPresentInfoKHR& refused) {
   for (VkSwapchainKHR handle : std::span(refused.pSwapchains, refused.swapchainCount)) {
-    if (Swapchain* swapchain = find(handle)) swapchain->facts.obstacle = kCopyRefused;
+    if (Swapchain* swapchain = find(handle)) stop_copying(*swapchain);
   }
 }
 

@@ -22,13 +22,15 @@ class Presents {
   Presents(Device& device, StagingMemory& memory, ImageOutbox& outbox, ImageRegistry& registry);
   ~Presents();
 
-  void add_swapchain(VkSwapchainKHR handle, VkSurfaceKHR surface, const ImageFacts& facts);
+  void add_swapchain(VkSwapchainKHR handle, const ImageFacts& facts);
   std::optional<ImageFacts> facts_of(VkSwapchainKHR handle);
   // Waits for our last work on its images, as Vulkan demands.
   void remove_swapchain(VkSwapchainKHR handle);
   // Each submit takes over the present's semaphores and gives it one of ours, so `info` stays one that can be
   // presented even if this throws.
-  void copy(VkQueue queue, VkPresentInfoKHR& info);
+  // `capture` and `ticks` are those of the frames that end here, from just before their end.
+  void copy(VkQueue queue, VkPresentInfoKHR& info, std::span<const PresentRequest> requests, uint32_t capture,
+            uint64_t ticks);
   // The driver did not take the present, so our semaphore may never be waited for.
   void give_up(const VkPresentInfoKHR& refused);
 
@@ -42,6 +44,7 @@ class Presents {
 
   Swapchain* find(VkSwapchainKHR handle);
   void reserve_memory();
+  void stop_copying(Swapchain& swapchain);
   void take_whole(const Present& present, VkPresentInfoKHR& info);
   void take_thumbnail(const Present& present, VkPresentInfoKHR& info);
   bool send(const std::shared_ptr<Job>& job, const Present& present, VkPresentInfoKHR& info,
@@ -52,8 +55,7 @@ class Presents {
   ImageOutbox& outbox_;
   ImageRegistry& registry_;
   std::mutex mutex_;
-  // It sees what the timeline's sees, and so gives the same numbers.
-  Windows windows_;
+
   std::map<VkSwapchainKHR, std::unique_ptr<Swapchain>> swapchains_;
   // By window, so that a new swapchain keeps the pace.
   std::map<uint32_t, std::pair<uint32_t, int64_t>> last_thumbnails_;
