@@ -74,7 +74,7 @@ def resident_mib(pid: int) -> float:
 
 
 def compare_with_trace(runner: Runner, arguments: argparse.Namespace) -> None:
-    print(f"| Window | Trace, ms | Stream, ms | Ratio (range over rounds; at most {LARGEST_RATIO}) |\n|---|---|---|---|")
+    print(f"| Window | Trace, ms | Stream, ms | Ratio (range; at most {LARGEST_RATIO}) |\n|---|---|---|---|")
     for size in arguments.sizes.split(","):
         rounds = []
         for index in range(arguments.rounds):
@@ -98,7 +98,7 @@ def run_an_hour(runner: Runner, frames: int) -> None:
             print(f"| {done:,} | {resident_mib(program.pid):.1f} | {file_mib:.1f} |", flush=True)
         program.send_signal(signal.SIGKILL)
     report = runner.report()
-    print(f"\nAfter SIGKILL it opens with {report['frames']['count']:,} frames and {report['lost_events']} lost events.")
+    print(f"\nAfter SIGKILL it has {report['frames']['count']:,} frames and {report['lost_events']} lost events.")
 
 
 def main() -> None:

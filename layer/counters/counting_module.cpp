@@ -77,7 +77,7 @@ void CountingModule::install_hooks(DeviceTable& table) {
 
 void CountingModule::write(BlobWriter& writer) {
   meta::Metadata metadata;
-  if (std::exchange(noted_capture_, writer.capture()) != writer.capture()) {
+  if (noted_capture_ != writer.capture()) {
     written_notes_ = 0;
     for (const auto& [family, pool] : pools_) {
       std::string names;
@@ -87,8 +87,14 @@ void CountingModule::write(BlobWriter& writer) {
     }
   }
   metadata.warnings = notes_.since(written_notes_);
-  written_notes_ += metadata.warnings.size();
   if (!metadata.facts.empty() || !metadata.warnings.empty()) record_metadata(metadata);
+  written_notes_ += metadata.warnings.size();
+  noted_capture_ = writer.capture();
+}
+
+// A short program can destroy its device before the service thread has come round.
+bool CountingModule::has_unwritten(uint32_t capture) {
+  return noted_capture_ != capture || !notes_.since(written_notes_).empty();
 }
 
 // Vulkan gives each buffer to one thread at a time, so its state needs no lock.

@@ -30,6 +30,7 @@ class CountingModule final : public DeviceModule {
 
   void start(Device& device) override;
   void write(BlobWriter& writer) override;
+  bool has_unwritten(uint32_t capture) override;
   const DeviceTable& inner() const { return inner_; }
 
  private:
@@ -77,8 +78,8 @@ class CountingModule final : public DeviceModule {
   std::unordered_set<VkRenderPass> passes_with_subpasses_;
 
   // For the service thread.
-  uint32_t noted_capture_ = 0;
-  size_t written_notes_ = 0;
+  std::atomic<uint32_t> noted_capture_{0};
+  std::atomic<size_t> written_notes_{0};
 };
 
 }  // namespace sightline::layer

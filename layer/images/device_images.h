@@ -35,7 +35,7 @@ class DeviceImages final : public DeviceModule {
   const Options& options_;
   Device* device_ = nullptr;
   // The last capture that was told what it lacks.
-  uint32_t described_ = 0;
+  std::atomic<uint32_t> described_{0};
 };
 
 // For a device, a queue or a command buffer.

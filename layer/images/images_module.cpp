@@ -89,15 +89,17 @@ void DeviceImages::say_what_is_lacking(Mode mode) const {
 
 void DeviceImages::write(BlobWriter& writer) {
   if (device_ == nullptr) return;
-  if (std::exchange(described_, writer.capture()) != writer.capture()) say_what_is_lacking(writer.mode());
+  if (described_ != writer.capture()) say_what_is_lacking(writer.mode());
+  described_ = writer.capture();
   presents->write(writer);
   outbox->write(writer);
 }
 
 // In this order, since an image goes from the one to the other.
 bool DeviceImages::has_unwritten(uint32_t capture) {
+  const bool is_undescribed = (g_hot.capturing_frames || g_hot.capturing_stream) && described_ != capture;
   return device_ != nullptr && !device_->timeline->is_lost() &&
-         (presents->has_unwritten(capture) || outbox->has_unwritten(capture));
+         (is_undescribed || presents->has_unwritten(capture) || outbox->has_unwritten(capture));
 }
 
 }  // namespace images

@@ -190,8 +190,8 @@ TEST_P(Pipelines, ShaderObjectsTakeAPipelinesPlace) {
 
 TEST_P(Pipelines, ADeferredRayTracingPipelineHasItsLibrarysShaders) {
   // Under the validation layer, the program crashes with no profiler loaded.
+  if (const auto reason = reason_to_skip(run_known(bare(), {"deferred_rays"}))) GTEST_SKIP() << *reason;
   const ScenarioRun run = run_known(frame_launch(), {"deferred_rays"});
-  if (run.was_skipped()) GTEST_SKIP() << run.err;
   const Store store = capture_of(run);
   const pipeline_meta::Pipeline rays = pipeline_of(store, "vkCmdTraceRaysKHR");
   EXPECT_EQ(rays.name, "Rays");

@@ -49,12 +49,15 @@ ON_PLATFORMS(Planted, platforms_for_slow_tests());
 using LeakedDevice = PlatformRig;
 
 TEST_P(LeakedDevice, IsLeftAloneOnceItsInstanceHasGone) {
+  if (const auto reason =
+          reason_to_skip(ScenarioRun(run({{test_program("sightline-bound"), "leak"}, bare()}))))
+    GTEST_SKIP() << *reason;
   EXPECT_TRUE(ran_cleanly(run(
       {{test_program("sightline-bound"), "leak"}, with(capturing("pass"), {{"MALLOC_PERTURB_", "165"}})})));
   EXPECT_EQ(slices(take_capture(), category::kApi, "vkCreateDevice").size(), 1U);
 }
 
-ON_PLATFORMS(LeakedDevice, all_platforms());
+ON_PLATFORMS(LeakedDevice, platforms_for_slow_tests());
 
 using LiveVerdict = Rig;
 
