@@ -6,8 +6,6 @@
 namespace sightline::layer {
 namespace {
 
-using Priority = MemoryBudget::Priority;
-
 // By WorkKind.
 constexpr std::string_view kRunNames[] = {
     "Draws", "Dispatches", "Copies", "Ray tracing", "Acceleration structure builds", "Other commands"};

@@ -4,8 +4,6 @@
 
 namespace sightline::layer {
 
-using Priority = MemoryBudget::Priority;
-
 Recording::~Recording() {
   source_.give_back(ranges_);
 }

@@ -13,6 +13,8 @@
 
 namespace sightline::layer {
 
+using Priority = MemoryBudget::Priority;
+
 // Counts a recording's timestamps from 0, across its ranges.
 using Slot = uint32_t;
 constexpr Slot kNoSlot = UINT32_MAX;

@@ -109,6 +109,9 @@ void explain_unknown(RunVerdict& run, std::span<const Frame> frames) {
   } else if (run.budget.frames == 0) {
     run.evidence = "There is no whole frame after start-up.";
     run.advice = "Capture more frames.";
+  } else if (std::none_of(frames.begin(), frames.end(), is_ordinary)) {
+    run.evidence = "A frame capture slows its frames too much to tell what bounds them.";
+    run.advice = "Take a trace for the verdict.";
   } else if (!run.budget.gpu_busy_ms) {
     run.evidence = is_log ? "The log does not say how long the GPU was busy in each frame."
                           : "The GPU's busy time was not measured in these frames.";
@@ -148,7 +151,7 @@ RunVerdict verdict_of_run(std::span<const Frame> frames) {
     return run;
   }
   run.evidence = budget_sentences(run.verdict, run.budget);
-  if (!has_calm) run.evidence += " The frame capture itself slowed this; a trace judges better.";
+
   run.advice = advice_for(run.verdict, run.budget);
   return run;
 }

@@ -37,7 +37,7 @@ struct RunVerdict {
 constexpr Verdict kFrameVerdicts[] = {Verdict::kGpu, Verdict::kCpu, Verdict::kVsync, Verdict::kIdle,
                                       Verdict::kUnknown};
 
-// Start-up and cut frames take no part, and frames that a frame capture slowed only if there are no others.
+// Start-up and cut frames take no part, nor do frames that a frame capture slowed.
 RunVerdict verdict_of_run(std::span<const Frame> frames);
 
 // "GPU-bound 70%, CPU-bound 30%", without verdicts that no frame has.

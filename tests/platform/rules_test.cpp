@@ -137,6 +137,7 @@ TEST(FrameTimes, PartIntoBlockedAsleepAndBusyAndLeaveOutOurCopies) {
   EXPECT_EQ(frame.gpu_busy, 30);
   EXPECT_EQ(frame.gpu_latency, 10);
   EXPECT_TRUE(frame.disturbed);
+  EXPECT_EQ(verdict_of(frame), Verdict::kUnknown);
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ class SysfsProbe : public GpuProbe {
   }
   Result<double> sensor(std::string_view name, std::string_view otherwise = {}) const {
     if (monitor_.empty()) return Error{"the driver has no hwmon sensors for this GPU"};
-    const Result<double> first = read_number_file(concat(monitor_, name));
+    Result<double> first = read_number_file(concat(monitor_, name));
     if (first || otherwise.empty()) return first;
     const Result<double> second = read_number_file(concat(monitor_, otherwise));
     return second ? second : first;

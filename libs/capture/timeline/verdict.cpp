@@ -14,7 +14,8 @@ constexpr double kPrevailingShare = 0.6;
 }  // namespace
 
 Verdict verdict_of(const Frame& frame) {
-  if (frame.cpu.duration() <= 0 || !frame.gpu_busy) return Verdict::kUnknown;
+  // What bounds a disturbed frame is most likely our own work.
+  if (frame.cpu.duration() <= 0 || !frame.gpu_busy || frame.disturbed) return Verdict::kUnknown;
   const auto share = [&](int64_t time) {
     return static_cast<double>(time) / static_cast<double>(frame.cpu.duration());
   };
