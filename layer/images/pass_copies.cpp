@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "layer/gpu/command_buffer.h"
+#include "layer/replay/api_recording.h"
 #include "layer/service/runtime.h"
 
 namespace sightline::layer::images {
@@ -100,6 +101,8 @@ PassCopies::PassCopies(Device& device, ImageFeatures features, StagingMemory& me
 // Draws are wanted from two frames before the capture. Copies in those frames would use up the memory, so a
 // program that records each frame just in time gets none there.
 bool PassCopies::are_wanted() const {
+  // A replay can afford to copy in every frame, so it prepares what is recorded once, at start-up.
+  if (g_hot.capturing_frames && presents_ == 0 && replayed_window() != 0) return true;
   if (!g_hot.capturing_frames || !g_hot.draws_wanted) return false;
   return is_recording() || frames_are_submits_ || presents_ < records_ahead_until_;
 }

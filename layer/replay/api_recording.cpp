@@ -45,7 +45,7 @@ void name_next_api_recording() noexcept {
     const std::string path =
         concat(capture_path_prefix(settings), os::monotonic_ns() / os::kMillisecond, recording::kEnding);
     os::replace_variable(recording::kFileVariable, path);
-    g_api_recording = new ApiRecording{path};
+    g_api_recording = new ApiRecording{path};  // NOLINT(bugprone-unhandled-exception-at-new): it is guarded.
   });
 }
 

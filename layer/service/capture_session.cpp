@@ -227,9 +227,11 @@ Status CaptureSession::stop() {
 
 void CaptureSession::close_gate() {
   if (gate_.phase() == FrameGate::Phase::kArmed) {
-    warn(skipped_frames_ != 0
-             ? concat("The capture is empty: the program did not reach frame ", skipped_frames_ + 1, ".")
-             : "The capture is empty: the program began no frame while it was waiting for one.");
+    status_.note =
+        skipped_frames_ != 0
+            ? concat("The capture is empty: the program did not reach frame ", skipped_frames_ + 1, ".")
+            : "The capture is empty: the program began no frame while it was waiting for one.";
+    warn(status_.note);
   }
   gate_.shut();
 }

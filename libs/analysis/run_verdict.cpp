@@ -38,9 +38,10 @@ bool mostly_waits_for_gpu(const FrameBudget& budget) {
   return *budget.cpu_busy_ms + *budget.sleep_ms <= (1 - kBusyShare) * *budget.frame_ms;
 }
 
-std::string budget_sentences(Verdict verdict, const FrameBudget& budget) {
+// `is_of_all`: no frame with another verdict has been left out of the budget.
+std::string budget_sentences(Verdict verdict, const FrameBudget& budget, bool is_of_all) {
   std::string text = concat(budget.frames == 1 ? "Of a frame of " : "Of a mean frame of ",
-                            budget_time(*budget.frame_ms), ", ");
+                            budget_time(*budget.frame_ms), is_of_all ? "" : " with this verdict", ", ");
   const auto side = [&](std::string_view name, std::optional<double> ms) {
     return ms ? concat("the ", name, " is busy for ", budget_part(budget, *ms))
               : concat("the ", name, "'s time was not measured");
@@ -74,8 +75,8 @@ std::string_view advice_for(Verdict verdict, const FrameBudget& budget) {
       return neither_is_full
                  ? "The GPU has the larger part but also waits: overlap it with the CPU by keeping "
                    "two frames in flight, then shorten the longest GPU passes."
-                 : "Shorten the longest GPU passes; a lower resolution shows whether pixels are "
-                   "the cost. Faster CPU code will not help.";
+                 : "Shorten the longest GPU passes, with cheaper shaders or fewer pixels or threads. Faster "
+                   "CPU code will not help.";
     case Verdict::kCpu:
       if (share(budget.sleep_ms) > share(budget.cpu_busy_ms))
         return "The frame's thread sleeps while another works: shorten or split the busiest thread's "
@@ -150,7 +151,8 @@ RunVerdict verdict_of_run(std::span<const Frame> frames) {
     explain_unknown(run, frames);
     return run;
   }
-  run.evidence = budget_sentences(run.verdict, run.budget);
+  run.evidence = budget_sentences(run.verdict, run.budget,
+                                  run.verdict == Verdict::kMixed || run.share(run.verdict) == 1);
 
   run.advice = advice_for(run.verdict, run.budget);
   return run;

@@ -12,7 +12,8 @@ std::optional<SlotRange> QuerySlots::take(uint32_t, MemoryBudget::Priority) {
   return std::nullopt;
 }
 void QuerySlots::give_back(std::span<const SlotRange>) noexcept {}
-ResultMemory::Lease::~Lease() = default;
+// NOLINTNEXTLINE(modernize-use-equals-default): with a default, the linter asks for one in the header too.
+ResultMemory::Lease::~Lease() {}
 TickUnwrapper::TickUnwrapper(uint32_t, double ns_per_tick) : mask_(UINT64_MAX), ns_per_tick_(ns_per_tick) {}
 
 namespace {

@@ -317,7 +317,7 @@ TEST_F(CubePage, EveryMetricIsMeasured) {
     EXPECT_TRUE(eventually([&] { return figure(std::string(spec.label).c_str()) != "n/a"; })) << spec.name;
   }
   EXPECT_EQ(figure("GPU temperature"), "n/a");
-  EXPECT_TRUE(eventually([&] { return label("verdict") != "Verdict n/a"; }));
+  EXPECT_TRUE(eventually([&] { return label("verdict") != "Verdict: n/a"; }));
   EXPECT_TRUE(eventually([&] { return figure("Draws") == "1" && figure("Dispatches") == "0"; }));
   EXPECT_THAT(figure("Heap 0 (device)"), HasSubstr(" MiB"));
   const auto& passes = find<QTreeWidget>("passes");

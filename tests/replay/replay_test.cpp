@@ -90,6 +90,8 @@ TEST_F(Replay, GivesTheLiveFramesCommandsAndImageWithoutTheHud) {
               ElementsAre("vkCmdDraw", testing::AnyOf("vkCmdBlitImage", "vkCmdCopyImage")));
   ASSERT_THAT(presented_texels(live), SizeIs(1));
   EXPECT_TRUE(presented_texels(frame) == presented_texels(live));
+  for (const auto& image : list_images(frame))
+    EXPECT_EQ(image.missing, "") << "vkcube records only at its start.";
   // The cube turns with each frame, so the comparison would notice a wrong one.
   EXPECT_FALSE(presented_texels(replayed("a.sltrace", 8)) == presented_texels(live));
   expect_refusal(sightline("replay frame.sltrace --frame 8 -o out.sltrace"), "replayed frame itself");

@@ -82,7 +82,7 @@ void LivePage::set_up_controls() {
   status_->setObjectName("live_status");
   verdict_->setObjectName("verdict");
   verdict_->setAlignment(Qt::AlignCenter);
-  verdict_->setMinimumWidth(fontMetrics().horizontalAdvance("  Vsync-bound  ") * 6 / 5);
+  verdict_->setMinimumWidth(fontMetrics().horizontalAdvance("  Verdict: Vsync-bound  "));
   verdict_->setToolTip("What bounded most of the last second's frames.");
   show_verdict(Verdict::kUnknown);
 
@@ -211,7 +211,7 @@ void LivePage::show_metrics(const LiveMetrics& metrics, int64_t clock, const QSt
 
 void LivePage::show_verdict(Verdict verdict) {
   const bool is_known = verdict != Verdict::kUnknown;
-  verdict_->setText(is_known ? ui::to_display(label_of(verdict)) : "Verdict n/a");
+  verdict_->setText("Verdict: " + (is_known ? ui::to_display(label_of(verdict)) : "n/a"));
   QPalette colors = palette();
   colors.setColor(QPalette::Window, ui::color_of(verdict));
   colors.setColor(QPalette::WindowText,

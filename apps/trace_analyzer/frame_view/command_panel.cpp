@@ -120,7 +120,7 @@ void CommandPanel::size_columns() {
   const int last = model_->columnCount({}) - 1;
   for (int column = 1; column < last; ++column)
     list_->setColumnWidth(column, std::max(9 * line / 2, list_->header()->sectionSizeHint(column)));
-  list_->setColumnWidth(0, 21 * line);
+  list_->setColumnWidth(0, 17 * line);
   list_->setColumnWidth(last, 12 * line);
 }
 

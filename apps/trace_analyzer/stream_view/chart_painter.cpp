@@ -87,6 +87,8 @@ class ChartPainter {
   void paint_marks() {
     const int top = scene_.plot.top();
     int free_from = scene_.plot.left();
+    double tallest = 0;
+    const auto is_cut_off = [this](const ChartBar& bar) { return !bar.all.empty() && bar.all.most > top_; };
     for (const ChartBar& bar : bars_) {
       const double x = bar.left + bar.width / 2.0;
       if (bar.has_hitch) {
@@ -95,8 +97,13 @@ class ChartPainter {
         painter_.drawPolygon(
             QPolygonF({QPointF(x - 4, top - 8), QPointF(x + 4, top - 8), QPointF(x, top - 2)}));
       }
-      if (bar.all.empty() || bar.all.most <= top_ || bar.left < free_from) continue;
-      const QString figure = QString::number(bar.all.most, 'f', bar.all.most < 10 ? 2 : 0) + "↑";
+      if (!is_cut_off(bar)) continue;
+      // Neighbours share one figure, which would otherwise lie on the next bar and seem to be its own.
+      tallest = std::max<double>(tallest, bar.all.most);
+      if (&bar != &bars_.back() && is_cut_off((&bar)[1])) continue;
+      const double shown = std::exchange(tallest, 0);
+      if (bar.left < free_from) continue;
+      const QString figure = QString::number(shown, 'f', shown < 10 ? 2 : 0) + "↑";
       painter_.setPen(palette_.color(QPalette::Text));
       painter_.drawText(bar.left + bar.width + 3, top + line_, figure);
       free_from = bar.left + bar.width + painter_.fontMetrics().horizontalAdvance(figure) + 8;

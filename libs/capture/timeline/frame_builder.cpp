@@ -125,6 +125,7 @@ void FrameBuilder::add_batch(const Mark& mark, std::optional<Interval> gpu_time,
   found->dispatches += mark.dispatches;
   if (gpu_time) {
     if (found->gpu.empty()) found->queued = queued;
+    gpu_offset_ = queued ? std::optional(found->time + *queued - gpu_time->start) : std::nullopt;
     if (const uint64_t ticks = mark.gpu_end - mark.gpu_begin; mark.waited != 0 && mark.waited <= ticks) {
       const double own_share = static_cast<double>(mark.waited) / static_cast<double>(ticks);
       found->own_work += static_cast<int64_t>(own_share * static_cast<double>(gpu_time->duration()));
@@ -154,15 +155,18 @@ void FrameBuilder::send_ready_frames(uint64_t overdue) {
 
 void FrameBuilder::send(uint32_t id, Series& series, const PendingFrame& pending) {
   Frame frame = with_gpu_work(pending);
+  // Without a common clock, the earlier work is taken to have begun with its frame.
+  const int64_t left_over = series.gpu_end && gpu_offset_ ? *series.gpu_end + *gpu_offset_ - frame.cpu.start
+                                                          : series.gpu_work - series.duration;
+  // Bounded, since queues that overlap can do more work than there is time.
+  constexpr int64_t kLargestBacklog = 2'000'000'000;
+  frame.gpu_backlog = std::clamp<int64_t>(left_over, 0, std::min(series.gpu_work, kLargestBacklog));
+  series.gpu_work = frame.gpu_backlog + frame.gpu_busy.value_or(0);
+  series.duration = frame.cpu.duration();
   const bool has_gpu_end = frame.gpu && frame.gpu_busy && !frame.cut;
   if (has_gpu_end && series.gpu_end && frame.gpu->end > *series.gpu_end)
     frame.gpu_interval = frame.gpu->end - *series.gpu_end;
   series.gpu_end = has_gpu_end ? std::optional(frame.gpu->end) : std::nullopt;
-  // Bounded, since queues that overlap can do more work than there is time.
-  constexpr int64_t kLargestBacklog = 2'000'000'000;
-  frame.gpu_backlog = series.gpu_backlog;
-  series.gpu_backlog = std::clamp<int64_t>(
-      frame.gpu_backlog + frame.gpu_busy.value_or(0) - frame.cpu.duration(), 0, kLargestBacklog);
   if (pending.has_vsync && frame.counts_in_statistics()) {
     frame.paced_by_display = series.pace.add(frame);
   } else {

@@ -88,7 +88,9 @@ class FrameBuilder {
     DisplayPace pace;
     // Of the frame that was sent last.
     std::optional<int64_t> gpu_end;
-    int64_t gpu_backlog = 0;
+    // That frame's GPU work, and what was left over when it began.
+    int64_t gpu_work = 0;
+    int64_t duration = 0;
   };
 
   uint64_t position() const { return forgotten_ + submissions_.size(); }
@@ -109,6 +111,8 @@ class FrameBuilder {
   std::deque<Submission> submissions_;
   uint64_t forgotten_ = 0;
   std::map<uint32_t, Series> series_;
+  // What takes a batch's times to the clock of the submits, where that is known.
+  std::optional<int64_t> gpu_offset_;
 };
 
 }  // namespace sightline

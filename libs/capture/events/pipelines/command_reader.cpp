@@ -29,12 +29,12 @@ constexpr std::string_view kStatisticNames[command_text::kMostStatistics] = {"ve
 // By Absence.
 constexpr std::string_view kAbsenceReasons[] = {
     "The reason is one that only a newer Sightline knows.",
-    "The driver cannot count here: pipelineStatisticsQuery could not be turned on, or it is an old lavapipe, "
-    "which crashes on a query before any graphics pipeline.",
+    ("The driver cannot count here: pipelineStatisticsQuery could not be turned on, or it is an old "
+     "lavapipe, which crashes on a query before any graphics pipeline."),
     "A statistics query of the program's was active or inherited, and Vulkan allows only one.",
     "Its command buffer is for simultaneous use and runs inside a pass, where a query cannot be reset.",
-    "Sightline uses no queries in a protected command buffer, on a queue without timestamps, or on a group "
-    "of GPUs.",
+    ("Sightline uses no queries in a protected command buffer, on a queue without timestamps, or on a group "
+     "of GPUs."),
     "The layer's memory was used up; a larger --memory keeps them.",
     "The driver gave no result for the query.",
     "Vulkan counts no statistics for this kind of command.",
