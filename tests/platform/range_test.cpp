@@ -110,8 +110,8 @@ TEST_F(SavedRange, IsAnExportWidenedToWholeFrames) {
   const Store whole = open_capture(output());
   const auto seconds_into = [&](size_t index) {
     const Interval time = whole.main_frames()->frames[index].cpu;
-    return fixed_decimal(static_cast<double>(time.start + time.duration() / 2 - whole.bounds().start) / 1e9,
-                         9);
+    const int64_t middle = time.start + time.duration() / 2;
+    return fixed_decimal(static_cast<double>(middle - whole.bounds().start) / 1e9, 9);
   };
   const Outcome outcome = run({{product_program("sightline"), "export", output(), "-o", part(), "--from",
                                 seconds_into(49), "--to", seconds_into(59)},
