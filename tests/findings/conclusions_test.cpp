@@ -41,8 +41,8 @@ TEST(RunVerdict, GivesTheNumbersOfTheFramesThatHaveIt) {
                          }).verdict;
   EXPECT_EQ(run.verdict, Verdict::kGpu);
   EXPECT_EQ(run.evidence,
-            "Of a mean frame of 10.0 ms, the GPU is busy for 10.0 ms (100%) and the CPU is busy for 2.01 ms "
-            "(20%).");
+            "Of a mean frame of 10.0 ms with this verdict, the GPU is busy for 10.0 ms (100%) and the CPU is "
+            "busy for 2.01 ms (20%).");
   EXPECT_EQ(shares_text(run), "GPU-bound 81%, CPU-bound 19%");
   EXPECT_THAT(run.advice, HasSubstr("GPU passes"));
 }
