@@ -46,12 +46,14 @@ class Runner:
         return json.loads(subprocess.run(command, env=self.environment, check=True, capture_output=True).stdout)
 
     def frame_ms(self, mode: str, size: str, seconds: float) -> float:
+        """After the first thumbnail, for which a software driver compiles shaders."""
         with self.start(size, SIGHTLINE_MODE=mode) as program:
-            while frames_so_far(program) < 3:
+            while (first := frames_so_far(program)) < 5:
                 pass
+            start = time.monotonic()
             time.sleep(seconds)
-            program.communicate()
-        return 1000 / float(self.report()["frames"]["avg_fps"])
+            frames = frames_so_far(program) - first
+            return 1000 * (time.monotonic() - start) / frames
 
 
 def frames_so_far(program: subprocess.Popen[str]) -> int:
@@ -105,13 +107,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build-dir", type=lambda text: Path(text).resolve(), default="build")
     parser.add_argument("--sizes", default="500x500,1920x1080")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=5, help="against a trace; 0 leaves that out")
     parser.add_argument("--seconds", type=float, default=4)
     parser.add_argument("--frames", type=int, default=216_000, help="of the long stream; 0 leaves it out")
     arguments = parser.parse_args()
     with display() as name, tempfile.TemporaryDirectory() as scratch:
         runner = Runner(arguments.build_dir, name, Path(scratch))
-        compare_with_trace(runner, arguments)
+        if arguments.rounds:
+            compare_with_trace(runner, arguments)
         if arguments.frames:
             run_an_hour(runner, arguments.frames)
 
